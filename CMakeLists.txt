@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(Coalescope VERSION 1.0.0 LANGUAGES CXX
+    DESCRIPTION "Shows what a GPU does with a memory access")
+
+option(COALESCOPE_MODEL_ONLY "Build the model and its tests, without the window" OFF)
+option(COALESCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(COALESCOPE_PRECOMPILE "Precompile the library headers" ON)
+include(CTest)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_library(coalescope_options INTERFACE)
+target_include_directories(coalescope_options INTERFACE ${PROJECT_SOURCE_DIR})
+if(MSVC)
+    target_compile_options(coalescope_options INTERFACE /W4 /utf-8)
+else()
+    target_compile_options(coalescope_options INTERFACE
+        -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
+        -Wfloat-conversion -Wno-missing-field-initializers
+        $<$<BOOL:${COALESCOPE_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+
+function(coalescope_precompile target)
+    if(COALESCOPE_PRECOMPILE)
+        target_precompile_headers(${target} PRIVATE
+            <algorithm> <array> <functional> <map> <memory> <optional> <string> <vector> <fmt/format.h> ${ARGN})
+    endif()
+endfunction()
+
+add_subdirectory(model)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

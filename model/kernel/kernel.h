@@ -1,0 +1,125 @@
+#pragma once
+
+#include "model/memory/architecture.h"
+#include "model/support/dim3.h"
+#include "model/support/error.h"
+
+#include <map>
+#include <memory>
+
+namespace coalescope {
+
+/// What an array holds, so that values loaded from it are known.
+struct ArrayContents {
+    enum class Kind { Formula, Random, List };
+
+    Kind kind = Kind::Formula;
+    std::string formula; ///< a C expression of the element index `i`
+    std::uint64_t seed = 1;
+    std::int64_t low = 0; ///< random values run from `low` to `high`, inclusive
+    std::int64_t high = 255;
+    std::vector<std::int64_t> values; ///< elements past the list are unknown
+
+    bool operator==(const ArrayContents&) const = default;
+};
+
+/// The user's choices about a source. Whatever is left empty is taken from the source, or invented and flagged.
+struct KernelOptions {
+    std::string kernelName;
+    std::optional<Dim3> grid;
+    std::optional<Dim3> block;
+    std::map<std::string, std::string> values; ///< by parameter name: an integer, or a type for a type parameter
+    std::map<std::string, ArrayContents> contents; ///< by array name
+    bool merge = false;
+
+    bool operator==(const KernelOptions&) const = default;
+};
+
+/// A name whose value the user can set.
+struct Parameter {
+    enum class Kind { FreeName, Argument, PointerOffset, Macro, Constant, TemplateValue, TemplateType };
+
+    std::string name;
+    Kind kind = Kind::FreeName;
+    std::int64_t value = 0; ///< the value in use
+    std::string typeName; ///< the type in use, for a TemplateType
+    bool invented = false; ///< neither the source nor the user gave it
+    bool affectsAddresses = true; ///< false if it cannot reach an address, a size or a condition
+    int step = 1; ///< the element size, for a PointerOffset
+};
+
+/// A scalar inside an array's element, such as "atom[1].x".
+struct ArrayField {
+    std::string name;
+    int offset = 0;
+    int bytes = 0;
+};
+
+/// Memory that the kernel reaches through one name.
+struct ArrayInfo {
+    std::string name;
+    Space space = Space::Global;
+    Address origin = 0; ///< addresses are shown relative to this: the allocation, or 0 outside global memory
+    Address start = 0; ///< of element 0
+    std::string elementType;
+    int elementBytes = 4;
+    std::vector<ArrayField> fields; ///< empty for a scalar element
+    std::vector<std::int64_t> extents; ///< outermost first; empty where the size is not declared
+    bool steersAccesses = false; ///< values loaded from it can reach an address or a condition
+};
+
+/// One memory instruction of the kernel. An access in the source that needs several has one site for each.
+struct AccessSite {
+    std::string label; ///< the access as written: "tile[y][x]"
+    Place place;
+    Instruction instruction;
+    int array = -1; ///< index into `Kernel::arrays`; -1 if it can be any of several
+    int part = 0; ///< a float3 copy is parts 0 to 2 of 3, in consecutive sites
+    int parts = 1;
+    bool mergeable = false; ///< merging joins it with a neighbour, or has joined it
+};
+
+struct Program;
+
+/// A kernel compiled for one GPU and one launch. Cheap to copy, and safe to run from several threads.
+struct Kernel {
+    std::string name;
+    std::vector<std::string> kernelNames; ///< every kernel of the source
+    Dim3 grid;
+    Dim3 block;
+    bool launchInvented = false;
+    std::vector<Parameter> parameters;
+    std::vector<ArrayInfo> arrays;
+    std::vector<AccessSite> sites;
+    std::uint64_t sharedBytes = 0; ///< statically declared
+    std::vector<Warning> warnings;
+    std::shared_ptr<const Architecture> gpu;
+    std::shared_ptr<const Program> program;
+
+    int warpsPerBlock() const { return static_cast<int>((block.volume() + gpu->warpSize - 1) / gpu->warpSize); }
+};
+
+/// Compiles a fragment, a kernel or a whole .cu file. Throws InputError, whose place has no file.
+Kernel compileKernel(std::string_view source, const KernelOptions& options, const Architecture& gpu);
+
+/// A one-statement kernel: `if (when) a[index]`, with `a` an array of `type` that starts at byte `base`.
+struct Pattern {
+    Space space = Space::Global;
+    Operation operation = Operation::Load;
+    int matrices = 0; ///< as in Instruction
+    std::string type = "float";
+    std::string index = "threadIdx.x";
+    std::string when; ///< empty: always
+    std::int64_t base = 0;
+
+    bool operator==(const Pattern&) const = default;
+};
+
+/// The `Place::file` of an error in one of a pattern's two expressions.
+constexpr std::string_view indexField = "index";
+constexpr std::string_view whenField = "when";
+
+/// Throws InputError. `options.kernelName` and `options.merge` are ignored.
+Kernel compilePattern(const Pattern& pattern, const KernelOptions& options, const Architecture& gpu);
+
+} // namespace coalescope

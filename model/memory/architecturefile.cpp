@@ -1,0 +1,231 @@
+#include "model/memory/architecturefile.h"
+
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace coalescope {
+namespace {
+
+int powerOfTwo(const JsonField& field, int least, int most)
+{
+    const auto value = static_cast<int>(field.integer(least, most));
+    if (!std::has_single_bit(static_cast<unsigned>(value)))
+        field.refuse(fmt::format("must be a power of two, not {}", value));
+    return value;
+}
+
+int powerOfTwoOr(const JsonField& parent, std::string_view key, int fallback, int least, int most)
+{
+    const auto field = parent.find(key);
+    return field ? powerOfTwo(*field, least, most) : fallback;
+}
+
+LaneGroups runsOf(int lanes, int warpSize)
+{
+    LaneGroups groups;
+    for (int first = 0; first < warpSize; first += lanes)
+        groups.push_back(laneRun(first, std::min(lanes, warpSize)));
+    return groups;
+}
+
+/// A number is a run length. A list gives the groups of lanes 0 to 31 as pairs of first and last lanes.
+LaneGroups readGroups(const JsonField& field, int warpSize)
+{
+    if (!field.value().is_array())
+        return runsOf(powerOfTwo(field, 1, maxLanes), warpSize);
+    LaneGroups groups;
+    LaneMask covered = 0;
+    for (const JsonField& group : field.items()) {
+        LaneMask lanes = 0;
+        for (const JsonField& run : group.items()) {
+            const std::vector<JsonField> ends = run.items();
+            if (ends.size() != 2)
+                run.refuse("must be a first and a last lane");
+            const auto first = static_cast<int>(ends[0].integer(0, 31));
+            lanes |= laneRun(first, static_cast<int>(ends[1].integer(first, 31)) - first + 1);
+        }
+        if (!lanes || (lanes & covered))
+            group.refuse("must hold lanes that no other group has");
+        covered |= lanes;
+        groups.push_back(lanes);
+    }
+    if (covered != laneRun(0, 32))
+        field.refuse("must cover lanes 0 to 31");
+    for (std::size_t i = 0, count = groups.size(); warpSize > 32 && i < count; ++i)
+        groups.push_back(groups[i] << 32);
+    return groups;
+}
+
+/// Reads the rule table of one GPU. An entry takes its words and evidence from a named note.
+class RuleReader {
+public:
+    RuleReader(const JsonField& root, Architecture& gpu)
+        : m_root(root)
+        , m_gpu(gpu)
+        , m_sectorBytes(powerOfTwoOr(root, "sector_bytes", 32, 4, 256))
+        , m_banks(powerOfTwoOr(root, "banks", 32, 4, 64))
+    {
+        if (m_sectorBytes > gpu.lineBytes)
+            root["sector_bytes"].refuse("must not exceed \"line_bytes\"");
+    }
+
+    int sectorBytes() const { return m_sectorBytes; }
+
+    void read(const JsonField& entry)
+    {
+        entry.allowOnly({"spaces", "ops", "widths", "matrix", "l1", "bank_mode", "since", "rule", "block", "groups",
+                         "merged_groups", "banks", "bank_depth", "empty_groups_cost", "note"});
+        if (m_gpu.cudaArch < entry.intOr("since", 0, 0, 100000))
+            return;
+        const int family = entry["rule"].choice(
+            {"strict", "shrinking", "blocks", "one-broadcast", "multicast", "per-address", "per-lane", "constant"});
+        constexpr int transferFamilies = 3;
+        if (family < transferFamilies)
+            m_gpu.transferRules.push_back(matching(entry, transferRule(entry, TransferRule::Family{family}), false));
+        else
+            m_gpu.bankRules.push_back(
+                matching(entry, bankRule(entry, BankRule::Family{family - transferFamilies}), true));
+    }
+
+private:
+    template <typename Rule>
+    static RuleCase<Rule> matching(const JsonField& entry, Rule rule, bool banked)
+    {
+        RuleCase<Rule> result{.matrix = entry.booleanOr("matrix", false), .rule = std::move(rule)};
+        for (const JsonField& space : entry["spaces"].items()) {
+            result.spaces.push_back(allSpaces.at(space.choice({"global", "shared", "constant", "local"})));
+            if (countsWavefronts(result.spaces.back()) != banked)
+                space.refuse("cannot follow the rule " + inQuotes(entry["rule"].text()));
+        }
+        for (const JsonField& operation : entry["ops"].items())
+            result.operations.push_back(allOperations.at(operation.choice({"load", "store", "atomic"})));
+        for (const JsonField& width : entry["widths"].items())
+            result.widths.push_back(banked && width.integer() == 12 ? 12 : powerOfTwo(width, 1, banked ? 16 : 32));
+        if (const auto l1 = entry.find("l1"))
+            result.l1 = l1->boolean();
+        if (const auto mode = entry.find("bank_mode"))
+            result.bankBytes = powerOfTwo(*mode, 4, 16);
+        return result;
+    }
+
+    LaneGroups groupsOf(const JsonField& entry) const
+    {
+        const auto field = entry.find("groups");
+        return field ? readGroups(*field, m_gpu.warpSize) : runsOf(m_gpu.warpSize, m_gpu.warpSize);
+    }
+
+    TransferRule transferRule(const JsonField& entry, TransferRule::Family family) const
+    {
+        const auto block = entry.find("block");
+        const bool wholeLines = block && block->choice({"sector", "line"}) == 1;
+        return {family, wholeLines ? m_gpu.lineBytes : m_sectorBytes, groupsOf(entry), evidence(entry, m_banks, 4)};
+    }
+
+    BankRule bankRule(const JsonField& entry, BankRule::Family family) const
+    {
+        BankRule rule{.family = family, .groups = groupsOf(entry)};
+        rule.banks = family == BankRule::Family::Constant ? 1 : powerOfTwoOr(entry, "banks", m_banks, 4, 64);
+        rule.bankBytes = powerOfTwoOr(entry, "bank_mode", m_gpu.bankBytes, 4, 16);
+        rule.rowBytes = rule.banks * powerOfTwoOr(entry, "bank_depth", rule.bankBytes, rule.bankBytes, 16);
+        if (const auto merged = entry.find("merged_groups"))
+            rule.mergedGroups = readGroups(*merged, m_gpu.warpSize);
+        rule.emptyGroupsCost = entry.booleanOr("empty_groups_cost", false);
+        rule.evidence = evidence(entry, rule.banks, rule.bankBytes);
+        return rule;
+    }
+
+    Evidence evidence(const JsonField& entry, int banks, int bankBytes) const
+    {
+        const JsonField note = m_root["notes"][entry["note"].text()];
+        note.allowOnly({"rule", "status", "source", "on"});
+        Evidence result{note["rule"].text(), Confidence{note["status"].choice({"measured", "documented", "assumed"})},
+                        note.textOr("source"), note.textOr("on")};
+        for (const auto& [name, size] : {std::pair<std::string_view, int>{"{sector}", m_sectorBytes},
+                                         {"{line}", m_gpu.lineBytes},
+                                         {"{banks}", banks},
+                                         {"{bank}", bankBytes}}) {
+            for (std::size_t at = 0; (at = result.rule.find(name, at)) != std::string::npos;)
+                result.rule.replace(at, name.size(), std::to_string(size));
+        }
+        if (const auto origin = m_root.find("changed_from"))
+            result = {result.rule, Confidence::Assumed, fmt::format("A changed copy of {}.", origin->text())};
+        return result;
+    }
+
+    const JsonField& m_root;
+    Architecture& m_gpu;
+    int m_sectorBytes;
+    int m_banks;
+};
+
+CacheLevel readCache(const JsonField& root, std::string_view key, int lineBytes, int sectorBytes)
+{
+    const auto field = root.find(key);
+    if (!field)
+        return {0, lineBytes, sectorBytes};
+    field->allowOnly({"kib", "line_bytes", "sectored"});
+    const int line = powerOfTwoOr(*field, "line_bytes", lineBytes, 16, 256);
+    return {static_cast<std::uint64_t>((*field)["kib"].integer(0, 1 << 20)) * 1024, line,
+            field->booleanOr("sectored", true) ? std::min(sectorBytes, line) : line};
+}
+
+} // namespace
+
+std::vector<Json> gpuDescriptions(const Json& file)
+{
+    const auto gpus = JsonField(file).find("gpus");
+    if (!gpus)
+        return {file};
+    std::vector<Json> descriptions;
+    for (const JsonField& gpu : gpus->items()) {
+        Json description = file;
+        description.erase("gpus");
+        description.merge_patch(gpu.value());
+        descriptions.push_back(std::move(description));
+    }
+    return descriptions;
+}
+
+Architecture readArchitecture(const Json& description)
+{
+    const JsonField root(description);
+    root.allowOnly({"id",         "generation", "product",     "version",      "aliases",
+                    "short_name", "warp_size",  "cuda_arch",   "sector_bytes", "line_bytes",
+                    "banks",      "bank_bytes", "bank_modes",  "l1",           "l1_switch",
+                    "l1_cache",   "l2_cache",   "shared_kib",  "constant_kib", "max_block_threads",
+                    "rules",      "notes",      "changed_from"});
+    Architecture gpu;
+    gpu.id = root["id"].text();
+    gpu.generation = root.textOr("generation", gpu.id);
+    gpu.product = root.textOr("product");
+    gpu.version = root.textOr("version", gpu.id);
+    gpu.shortName = root.textOr("short_name");
+    if (const auto aliases = root.find("aliases")) {
+        for (const JsonField& alias : aliases->items())
+            gpu.aliases.push_back(alias.text());
+    }
+    gpu.warpSize = powerOfTwoOr(root, "warp_size", 32, 32, maxLanes);
+    gpu.lineBytes = powerOfTwoOr(root, "line_bytes", 128, 32, 256);
+    gpu.cudaArch = root.intOr("cuda_arch", 0, 0, 100000);
+    gpu.maxBlockThreads = root.intOr("max_block_threads", 1024, 32, 1024);
+    gpu.sharedBytes = static_cast<std::uint64_t>(root.intOr("shared_kib", 48, 1, 1 << 20)) * 1024;
+    gpu.constantBytes = static_cast<std::uint64_t>(root.intOr("constant_kib", 64, 0, 1 << 20)) * 1024;
+    gpu.l1 = root.booleanOr("l1", false);
+    gpu.l1Switch = root.booleanOr("l1_switch", false);
+    gpu.bankBytes = powerOfTwoOr(root, "bank_bytes", 4, 4, 16);
+    if (const auto modes = root.find("bank_modes")) {
+        for (const JsonField& mode : modes->items())
+            gpu.bankModes.push_back(powerOfTwo(mode, 4, 16));
+    }
+
+    RuleReader rules(root, gpu);
+    for (const JsonField& entry : root["rules"].items())
+        rules.read(entry);
+    gpu.l1Cache = readCache(root, "l1_cache", gpu.lineBytes, rules.sectorBytes());
+    gpu.l2Cache = readCache(root, "l2_cache", gpu.lineBytes, rules.sectorBytes());
+    return gpu;
+}
+
+} // namespace coalescope

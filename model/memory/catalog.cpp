@@ -1,0 +1,130 @@
+#include "model/memory/catalog.h"
+
+#include "model/memory/architecturefile.h"
+#include "model/support/embedded.h"
+#include "model/support/error.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace coalescope {
+namespace {
+
+const std::vector<Json>& builtInDescriptions()
+{
+    static const std::vector<Json> descriptions = [] {
+        std::vector<Json> all;
+        for (const EmbeddedFile& file : embeddedFiles()) {
+            if (!file.path.starts_with("architectures/"))
+                continue;
+            for (Json& description : gpuDescriptions(parseJson(file.content)))
+                all.push_back(std::move(description));
+        }
+        return all;
+    }();
+    return descriptions;
+}
+
+/// Letters and digits only, so that "sm_90", "SM 90" and "sm90" are one name.
+std::string plainName(std::string_view name)
+{
+    std::string plain = lowered(name);
+    std::erase_if(plain, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+    return plain;
+}
+
+bool answersTo(const Architecture& gpu, const std::string& name)
+{
+    const std::string id = plainName(gpu.id);
+    if (name == id || name == plainName(gpu.product) || name == plainName(gpu.version))
+        return true;
+    if (gpu.cudaArch) {
+        const std::string number = std::to_string(gpu.cudaArch / 10);
+        if (name == number || name == id + "a" || name == id + "f" || name == "compute" + number)
+            return true;
+    }
+    return std::any_of(gpu.aliases.begin(), gpu.aliases.end(), [&](auto& alias) { return plainName(alias) == name; });
+}
+
+} // namespace
+
+const std::vector<Architecture>& builtInArchitectures()
+{
+    static const std::vector<Architecture> architectures = [] {
+        std::vector<Architecture> all;
+        for (const Json& description : builtInDescriptions())
+            all.push_back(readArchitecture(description));
+        return all;
+    }();
+    return architectures;
+}
+
+const Architecture* findArchitecture(std::string_view name)
+{
+    const std::vector<Architecture>& all = builtInArchitectures();
+    auto found = std::find_if(all.begin(), all.end(), [&](const Architecture& gpu) { return gpu.id == name; });
+    if (const std::string plain = plainName(name); found == all.end() && !plain.empty())
+        found = std::find_if(all.begin(), all.end(), [&](const Architecture& gpu) { return answersTo(gpu, plain); });
+    return found == all.end() ? nullptr : &*found;
+}
+
+const Architecture& architectureNamed(std::string_view name)
+{
+    if (const Architecture* gpu = findArchitecture(name))
+        return *gpu;
+    std::vector<std::string> ids;
+    for (const Architecture& gpu : builtInArchitectures())
+        ids.push_back(gpu.id);
+    throw InputError(fmt::format("there is no architecture {}; the known ones are {}", inQuotes(name), listed(ids)));
+}
+
+Architecture architectureFromJson(std::string_view text)
+{
+    Json file = parseJson(text);
+    if (const auto extends = JsonField(file).find("extends")) {
+        const Architecture& base = architectureNamed(extends->text());
+        Json description = builtInDescriptions().at(static_cast<std::size_t>(&base - builtInArchitectures().data()));
+        for (const char* key : {"product", "version", "aliases", "short_name"})
+            description.erase(key);
+        description["id"] = base.id + "-changed";
+        description["changed_from"] = base.id;
+        file.erase("extends");
+        description.merge_patch(file);
+        return readArchitecture(description);
+    }
+    const std::vector<Json> descriptions = gpuDescriptions(file);
+    if (descriptions.size() != 1)
+        throw InputError(fmt::format("\"gpus\" lists {} GPUs; keep the one to use", descriptions.size()));
+    return readArchitecture(descriptions.front());
+}
+
+ArchitectureSizes sizesOf(const Architecture& gpu)
+{
+    ArchitectureSizes sizes{.sectorBytes = gpu.lineBytes,
+                            .lineBytes = gpu.lineBytes,
+                            .bankBytes = gpu.bankBytes,
+                            .l1KiB = static_cast<int>(gpu.l1Cache.capacity / 1024),
+                            .l2KiB = static_cast<int>(gpu.l2Cache.capacity / 1024)};
+    for (const auto& entry : gpu.transferRules)
+        sizes.sectorBytes = std::min(sizes.sectorBytes, entry.rule.blockBytes);
+    if (const BankRule* rule = gpu.bankRule({Space::Shared, Operation::Load, 4}))
+        sizes.banks = rule->banks;
+    return sizes;
+}
+
+std::string changedCopyJson(std::string_view baseId, const std::string& name, const ArchitectureSizes& sizes)
+{
+    return prettyJson({{"extends", baseId},
+                       {"id", name},
+                       {"sector_bytes", sizes.sectorBytes},
+                       {"line_bytes", sizes.lineBytes},
+                       {"banks", sizes.banks},
+                       {"bank_bytes", sizes.bankBytes},
+                       {"l1_cache", {{"kib", sizes.l1KiB}}},
+                       {"l2_cache", {{"kib", sizes.l2KiB}}}});
+}
+
+} // namespace coalescope

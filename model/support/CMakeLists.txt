@@ -1,0 +1,4 @@
+target_sources(coalescope_model PRIVATE
+    error.cpp
+    jsonfield.cpp
+    wording.cpp)

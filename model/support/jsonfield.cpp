@@ -1,0 +1,208 @@
+#include "model/support/jsonfield.h"
+
+#include "model/support/error.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace coalescope {
+namespace {
+
+constexpr int deepestJson = 64;
+
+std::string dumped(const Json& value)
+{
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void appendPretty(std::string& out, const Json& value, std::size_t depth)
+{
+    if (!value.is_structured() || value.empty()) {
+        out += dumped(value);
+        return;
+    }
+    const bool flat = std::none_of(value.begin(), value.end(), [](const Json& item) { return item.is_structured(); });
+    const bool oneLine = flat
+        && (dumped(value).size() < 80
+            || (value.is_array() && std::none_of(value.begin(), value.end(), [](auto& v) { return v.is_string(); })));
+    const std::string indent = oneLine ? "" : "\n" + std::string(2 * (depth + 1), ' ');
+    out += value.is_array() ? '[' : '{';
+    for (auto item = value.begin(); item != value.end(); ++item) {
+        if (item != value.begin())
+            out += oneLine ? ", " : ",";
+        out += indent;
+        if (value.is_object())
+            out += dumped(item.key()) + ": ";
+        appendPretty(out, *item, depth + 1);
+    }
+    if (!oneLine)
+        out += "\n" + std::string(2 * depth, ' ');
+    out += value.is_array() ? ']' : '}';
+}
+
+std::string joinedPath(const std::string& path, std::string_view key)
+{
+    return path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
+}
+
+} // namespace
+
+Json parseJson(std::string_view text)
+{
+    const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
+        if (depth > deepestJson)
+            throw InputError(fmt::format("the JSON is nested more than {} levels deep", deepestJson));
+        return true;
+    };
+    try {
+        return Json::parse(text, limitDepth, true, true);
+    } catch (const Json::parse_error& error) {
+        const std::string_view before = text.substr(0, error.byte ? error.byte - 1 : 0);
+        const std::string_view detail = error.what();
+        const std::size_t dash = detail.find(" - ");
+        const std::string_view cause = dash == std::string_view::npos ? "syntax error" : detail.substr(dash + 3);
+        throw InputError(fmt::format("this is not valid JSON: {}", cause.substr(0, cause.find("; last read"))),
+                         {.line = 1 + std::count(before.begin(), before.end(), '\n'),
+                          .column = static_cast<int>(before.size() - before.rfind('\n'))});
+    } catch (const Json::out_of_range&) {
+        throw InputError("a number in the JSON is too large");
+    }
+}
+
+std::string prettyJson(const Json& value)
+{
+    std::string out;
+    appendPretty(out, value, 0);
+    return out + '\n';
+}
+
+JsonField::JsonField(const Json& value, std::string path)
+    : m_value(&value)
+    , m_path(std::move(path))
+{
+}
+
+bool JsonField::isNull() const
+{
+    return m_value->is_null();
+}
+
+bool JsonField::isText() const
+{
+    return m_value->is_string();
+}
+
+JsonField JsonField::operator[](std::string_view key) const
+{
+    if (auto field = find(key))
+        return *field;
+    throw InputError(fmt::format("\"{}\" is missing", joinedPath(m_path, key)));
+}
+
+std::optional<JsonField> JsonField::find(std::string_view key) const
+{
+    if (!m_value->is_object())
+        refuse("must be an object");
+    const auto found = m_value->find(std::string(key));
+    if (found == m_value->end() || found->is_null())
+        return std::nullopt;
+    return JsonField(*found, joinedPath(m_path, key));
+}
+
+std::vector<JsonField> JsonField::items() const
+{
+    if (!m_value->is_array())
+        refuse("must be a list");
+    std::vector<JsonField> fields;
+    for (const Json& item : *m_value)
+        fields.emplace_back(item, fmt::format("{}[{}]", m_path, fields.size()));
+    return fields;
+}
+
+std::vector<std::pair<std::string, JsonField>> JsonField::members() const
+{
+    if (!m_value->is_object())
+        refuse("must be an object");
+    std::vector<std::pair<std::string, JsonField>> fields;
+    for (auto item = m_value->begin(); item != m_value->end(); ++item)
+        fields.emplace_back(item.key(), JsonField(*item, joinedPath(m_path, item.key())));
+    return fields;
+}
+
+void JsonField::allowOnly(std::initializer_list<std::string_view> keys) const
+{
+    for (const auto& [key, field] : members()) {
+        if (std::find(keys.begin(), keys.end(), key) == keys.end())
+            field.refuse("is not a known key; the keys here are " + listed({keys.begin(), keys.end()}));
+    }
+}
+
+std::string JsonField::text() const
+{
+    if (!isText())
+        refuse("must be text");
+    return m_value->get<std::string>();
+}
+
+bool JsonField::boolean() const
+{
+    if (!m_value->is_boolean())
+        refuse("must be true or false");
+    return m_value->get<bool>();
+}
+
+std::int64_t JsonField::integer() const
+{
+    if (m_value->is_number_unsigned() && m_value->get<std::uint64_t>() > std::numeric_limits<std::int64_t>::max())
+        refuse("is too large");
+    if (m_value->is_number_integer())
+        return m_value->get<std::int64_t>();
+    if (const auto number = isText() ? parseInteger(text()) : std::nullopt)
+        return *number;
+    refuse("must be a whole number");
+}
+
+std::int64_t JsonField::integer(std::int64_t least, std::int64_t most) const
+{
+    const std::int64_t number = integer();
+    if (number < least || number > most)
+        refuse(fmt::format("must be from {} to {}, not {}", least, most, number));
+    return number;
+}
+
+int JsonField::choice(const std::vector<std::string_view>& names) const
+{
+    const auto found = std::find(names.begin(), names.end(), lowered(text()));
+    if (found == names.end())
+        refuse(fmt::format("must be {}, not {}", listed({names.begin(), names.end()}, "or"), inQuotes(text())));
+    return static_cast<int>(found - names.begin());
+}
+
+std::string JsonField::textOr(std::string_view key, const std::string& fallback) const
+{
+    const auto field = find(key);
+    return field ? field->text() : fallback;
+}
+
+bool JsonField::booleanOr(std::string_view key, bool fallback) const
+{
+    const auto field = find(key);
+    return field ? field->boolean() : fallback;
+}
+
+int JsonField::intOr(std::string_view key, int fallback, int least, int most) const
+{
+    const auto field = find(key);
+    return field ? static_cast<int>(field->integer(least, most)) : fallback;
+}
+
+void JsonField::refuse(const std::string& cause) const
+{
+    throw InputError(m_path.empty() ? "the JSON " + cause : fmt::format("\"{}\" {}", m_path, cause));
+}
+
+} // namespace coalescope

@@ -1,0 +1,5 @@
+coalescope_suites(model_tests
+    catalogtest.cpp
+    hardwaretest.cpp
+    rulepropertiestest.cpp
+    rulevectorstest.cpp)
