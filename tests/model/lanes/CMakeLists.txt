@@ -1,0 +1,3 @@
+coalescope_suites(model_tests
+    addresslisttest.cpp
+    textfiletest.cpp)
