@@ -1,0 +1,3 @@
+coalescope_suites(model_tests
+    pipelinetest.cpp
+    requestfiletest.cpp)

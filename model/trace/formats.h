@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/trace/reader.h"
+#include "model/trace/trace.h"
+
+namespace coalescope::tracing {
+
+/// To add a format, write one of these beside its reader and list it in formats.cpp.
+struct Format {
+    TraceFormat id;
+    /// Whether text that starts with `head` is in this format. Throws InputError for a relative that cannot be read.
+    bool (*recognises)(std::string_view head);
+    std::unique_ptr<Reader> (*makeReader)(std::string_view head, const ReaderContext& context);
+    std::string_view sectionMarker; ///< a line that holds this starts a new header, as where files were joined
+    std::string_view whenEmpty; ///< why a file may hold no request
+    bool typedByHand = false; ///< a wrong request is refused, not skipped
+};
+
+extern const Format requestFileFormat;
+
+struct Recognition {
+    const Format* format = nullptr;
+    std::string refusal;
+    std::string architectureId;
+};
+
+/// For one file.
+Recognition recognise(const Input& file);
+
+/// The first line that is not blank, trimmed.
+std::string_view firstLineOf(std::string_view text);
+
+} // namespace coalescope::tracing
