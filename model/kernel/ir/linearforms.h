@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/kernel/ir/program.h"
+
+namespace coalescope::lang {
+
+/// What a compiler can prove about each register: that it is a constant plus multiples of other registers, and that
+/// its low bits are zero. Like a compiler, it takes it that index arithmetic does not overflow.
+class LinearForms {
+public:
+    using Terms = std::vector<std::pair<Register, std::int64_t>>; ///< sorted; each register with its factor
+
+    struct Form {
+        Terms terms;
+        std::int64_t offset = 0;
+    };
+
+    explicit LinearForms(const Program& program);
+
+    const Form& formOf(Register reg) const { return m_forms[reg]; }
+    /// A power of two, up to 256, that divides the sum of these terms.
+    int alignmentOf(const Terms& terms) const;
+
+private:
+    void findZeroBits(const Program& program);
+    int zeroBitsOf(const Step& step) const;
+    std::optional<Form> combined(const Step& step) const;
+
+    std::vector<Form> m_forms;
+    std::vector<int> m_zeroBits;
+};
+
+} // namespace coalescope::lang

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/kernel/ir/program.h"
+
+namespace coalescope::lang {
+
+/// Removes every step that cannot reach an access or a barrier. `keepDivisions` keeps those that may divide by zero.
+void removeDeadSteps(Program& program, bool keepDivisions);
+/// Puts in the values that the compiler does not know, and moves constant offsets into the accesses.
+void foldGivenValues(Program& program);
+/// Numbers the registers densely and works out the jumps.
+void link(Program& program);
+
+} // namespace coalescope::lang

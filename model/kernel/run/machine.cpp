@@ -1,0 +1,287 @@
+#include "model/kernel/run/machine.h"
+
+#include "model/kernel/limits.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace coalescope::lang {
+namespace {
+
+constexpr std::size_t fewestShapes = 8192;
+constexpr std::uint64_t workBetweenChecks = 1 << 16;
+
+inline void inheritUnknown(WarpValue& result, const WarpValue& a, const WarpValue& b)
+{
+    result.cause = a.unknown ? a.cause : b.cause;
+    result.unknown = a.unknown | b.unknown;
+}
+
+} // namespace
+
+Machine::Machine(const Kernel& kernel, const Job& job, int warps, bool counting)
+    : m_kernel(kernel)
+    , m_program(*kernel.program)
+    , m_job(job)
+    , m_counting(counting)
+    , m_memoBits(counting && (kernel.grid.volume() > 1 || m_program.steps.size() > 64) ? 13 : 8)
+    , m_shapes(kernel.gpu->warpSize, m_memoBits)
+    , m_shapeLimit(fewestShapes)
+    , m_warps(static_cast<std::size_t>(warps))
+    , m_threadIndices(static_cast<std::size_t>(kernel.warpsPerBlock()) * 4)
+    , m_lastSums(static_cast<std::size_t>(m_program.registers))
+{
+    for (Warp& warp : m_warps) {
+        warp.registers.resize(static_cast<std::size_t>(m_program.registers));
+        for (const auto& [reg, value] : m_program.constants)
+            warp.registers[reg].base = value;
+        warp.frames.resize(static_cast<std::size_t>(m_program.depth));
+        warp.occurrences.resize(kernel.sites.size());
+        warp.blockIndex = {0, 0, 0};
+    }
+    prepareSites();
+}
+
+void Machine::start(int slot, std::uint64_t block, int index)
+{
+    Warp& warp = m_warps[slot];
+    const int lanes = m_kernel.gpu->warpSize;
+    warp.next = m_program.steps.data();
+    warp.active = laneRun(0, std::min(lanes, static_cast<int>(m_kernel.block.volume()) - index * lanes));
+    warp.doubtful = 0;
+    warp.phase = 0;
+    if (warp.position.block != block)
+        warp.blockIndex = m_kernel.grid.position(block);
+    warp.position = {block, index};
+    std::fill(warp.occurrences.begin(), warp.occurrences.end(), 0);
+    m_work = 0;
+    m_nextCheck = workBetweenChecks;
+    m_shapes.takeWork();
+    if (m_shapes.size() > m_shapeLimit)
+        collectShapes();
+}
+
+void Machine::checkLimits(const Step& loop)
+{
+    m_job.stopIfCancelled();
+    m_work += m_shapes.takeWork();
+    m_nextCheck = m_work + workBetweenChecks;
+    if (m_work > limits::runWork) {
+        m_program.unit->exceed(loop.span,
+                               fmt::format("this loop is still running at the limit of {} steps: it may never end",
+                                           grouped(limits::runWork)));
+    }
+    if (m_shapes.size() > m_shapeLimit)
+        collectShapes();
+}
+
+/// `a + b * factor`. Falls back on the lanes if they do not all wrap alike.
+inline void Machine::linear(const Step& step, WarpValue& result, const WarpValue& a, const WarpValue& b,
+                            std::int64_t factor)
+{
+    std::int64_t base = addScaled(a.base, b.base, factor);
+    std::uint32_t shape = a.shape;
+    if (b.shape) {
+        LastSum& last = m_lastSums[step.result];
+        if (last.a != a.shape || last.b != b.shape || last.factor != factor)
+            last = {a.shape, b.shape, factor, m_shapes.sum(a.shape, b.shape, factor)};
+        shape = last.shape;
+    }
+    if (step.type == Scalar::I32 || step.type == Scalar::U32) {
+        const std::int64_t least = step.type == Scalar::I32 ? INT32_MIN : 0;
+        const std::int64_t above = static_cast<std::uint32_t>(addScaled(base, least, -1));
+        const Shapes::Range& range = m_shapes.range(shape);
+        base = above + least;
+        if (range.low < -above || range.high > UINT32_MAX - above) {
+            const WarpValue wrapped = m_shapes.compute(Op::Reinterpret, step.type, {base, shape}, {});
+            base = wrapped.base;
+            shape = wrapped.shape;
+        }
+    }
+    result.base = base;
+    result.shape = shape;
+}
+
+inline void Machine::multiply(const Step& step, WarpValue& result, const WarpValue& a, const WarpValue& b)
+{
+    if (a.shape && b.shape)
+        result = m_shapes.compute(step.op, step.type, a, b);
+    else
+        linear(step, result, {}, b.shape ? b : a, b.shape ? a.base : b.base);
+}
+
+void Machine::arithmetic(const Step& step, WarpValue& result, const WarpValue& a, const WarpValue& b)
+{
+    result = m_shapes.compute(step.op, step.type, a, b);
+    if (m_shapes.size() > m_shapeLimit)
+        collectShapes();
+}
+
+WarpValue Machine::blend(LaneMask lanes, const WarpValue& a, const WarpValue& b)
+{
+    const LaneMask all = laneRun(0, m_kernel.gpu->warpSize);
+    const LaneMask fromA = lanes & all & ~a.unknown;
+    const LaneMask fromB = ~lanes & all & ~b.unknown;
+    WarpValue result = !fromB ? a : !fromA ? b : m_shapes.blend(lanes, a, b);
+    result.cause = a.unknown & lanes ? a.cause : b.cause;
+    result.unknown = (a.unknown & lanes) | (b.unknown & ~lanes);
+    return result;
+}
+
+/// Returns whether the warp must stop for the request.
+inline bool Machine::access(Warp& warp, const Step& step, LaneMask active)
+{
+    const WarpValue& address = warp.registers[step.a];
+    const SiteFacts& site = m_sites[step.target];
+    if ((address.unknown & active) && reportUnknownAddress(warp, step, active)) [[unlikely]]
+        return false;
+    const std::int64_t base = addScaled(address.base, step.number);
+    if (site.start) {
+        const Shapes::Range& range = m_shapes.range(address.shape);
+        if (static_cast<std::uint64_t>(addScaled(base, range.low)) - site.start > site.room
+            || static_cast<std::uint64_t>(addScaled(base, range.high)) - site.start > site.room)
+            checkRange(warp, step, active);
+    }
+    if (!m_counting) {
+        const bool issued = issue(warp, step, active);
+        warp.occurrences[step.target] += issued;
+        return issued;
+    }
+    const Tally kind{static_cast<std::uint64_t>(step.target) << 32 | address.shape, base & site.periodMask, active, 1};
+    const std::size_t slot
+        = (kind.key * 0xD6E8FEB86659FD93
+           + (static_cast<std::uint64_t>(kind.phase) << 7 ^ active ^ active >> 29) * 0x9E3779B97F4A7C15)
+        >> (64 - m_memoBits);
+    Tally& found = m_tallies[slot];
+    if (found.key == kind.key && found.phase == kind.phase && found.lanes == active) [[likely]] {
+        ++found.times;
+        ++warp.occurrences[step.target];
+    } else {
+        tally(warp, step, active, slot, kind);
+    }
+    return false;
+}
+
+Machine::Stop Machine::run(int slot)
+{
+    Warp& warp = m_warps[slot];
+    WarpValue* const registers = warp.registers.data();
+    Frame* const frames = warp.frames.data();
+    const Step* const first = m_program.steps.data();
+    const Step* const last = first + m_program.steps.size();
+    LaneMask active = warp.active;
+    const auto pause = [&](const Step* next, Stop why) {
+        warp.next = next;
+        warp.active = active;
+        return why;
+    };
+
+    for (const Step* next = warp.next; next != last;) {
+        const Step& step = *next++;
+        const WarpValue& a = registers[step.a];
+        const WarpValue& b = registers[step.b];
+        WarpValue& result = registers[step.result];
+        const bool isWide = step.type >= Scalar::I32 && step.type <= Scalar::U64;
+        switch (step.op) {
+        case Op::Add:
+        case Op::Sub:
+            if (isWide)
+                linear(step, result, a, b, step.op == Op::Add ? 1 : -1);
+            else
+                arithmetic(step, result, a, b);
+            inheritUnknown(result, a, b);
+            continue;
+        case Op::Index:
+            linear(step, result, a, b, step.number);
+            inheritUnknown(result, a, b);
+            continue;
+        case Op::Mul:
+            if (isWide)
+                multiply(step, result, a, b);
+            else
+                arithmetic(step, result, a, b);
+            inheritUnknown(result, a, b);
+            continue;
+        case Op::Shl:
+        case Op::Reinterpret:
+            if (isWide && !b.shape && b.base >= 0 && b.base < 32)
+                linear(step, result, b.base ? WarpValue{} : a, b.base ? a : WarpValue{}, std::int64_t{1} << b.base);
+            else
+                arithmetic(step, result, a, b);
+            inheritUnknown(result, a, b);
+            continue;
+        case Op::Div:
+        case Op::Rem:
+            if (b.shape || b.base == 0)
+                checkDivisor(warp, step, active);
+            [[fallthrough]];
+        default:
+            if (!isArithmetic(step.op)) {
+                laneStep(warp, step, active);
+                continue;
+            }
+            arithmetic(step, result, a, b);
+            inheritUnknown(result, a, b);
+            continue;
+        case Op::Special: result = coordinate(warp, static_cast<Coordinate>(step.number)); continue;
+        case Op::Copy: result = a; continue;
+        case Op::Move:
+            result = step.depth < 0 || frames[step.depth].entered == active ? a : blend(active, a, result);
+            continue;
+        case Op::Select: {
+            const WarpValue& condition = registers[step.c];
+            result = condition.shape ? blend(m_shapes.truth(condition), a, b) : condition.base ? a : b;
+            // `unknown && false` is false all the same.
+            if (condition.unknown && (a.shape || b.shape || a.base != b.base || a.unknown || b.unknown))
+                inheritUnknown(result, condition, result);
+            continue;
+        }
+        case Op::Access:
+            if (access(warp, step, active))
+                return pause(next, Stop::Request);
+            continue;
+        case Op::Barrier:
+            ++warp.phase;
+            if (!m_counting)
+                return pause(next, Stop::Barrier);
+            continue;
+        case Op::Block:
+        case Op::Loop: frames[step.depth] = {active, 0, 0, &step}; continue;
+        case Op::If:
+        case Op::Keep: {
+            const LaneMask doubtful = a.unknown & active;
+            const LaneMask failing = active & ~doubtful & ~m_shapes.truth(a);
+            if (step.op == Op::If)
+                frames[step.depth] = {active, 0, failing, &step};
+            else
+                frames[step.depth].waiting |= failing;
+            if (doubtful)
+                abandon(warp, step, doubtful);
+            active &= ~(failing | doubtful);
+            break;
+        }
+        case Op::Else:
+            frames[step.depth].waiting |= active;
+            active = std::exchange(frames[step.depth].others, 0);
+            break;
+        case Op::Exit: frames[step.depth].waiting |= std::exchange(active, 0); break;
+        case Op::Repeat:
+            next = first + step.target;
+            m_work += static_cast<std::uint64_t>(&step - next) + 1;
+            if (m_work > m_nextCheck)
+                checkLimits(next[-1]);
+            continue;
+        case Op::End:
+            active |= frames[step.depth].waiting | frames[step.depth].others;
+            warp.doubtful &= ~active;
+            break;
+        }
+        if (!active)
+            next = first + step.next;
+    }
+    return pause(last, Stop::Done);
+}
+
+} // namespace coalescope::lang

@@ -1,0 +1,230 @@
+#include "model/kernel/run/machine.h"
+
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+
+// The steps that must look at single lanes.
+namespace coalescope::lang {
+namespace {
+
+/// The index of the first leaf that ends after `offset`.
+std::size_t leafFrom(const IndexedVariable& variable, std::int64_t offset)
+{
+    const auto endsBefore = [&](const Leaf& leaf) { return leaf.offset + bytesOf(leaf.type) <= offset; };
+    return static_cast<std::size_t>(std::partition_point(variable.leaves.begin(), variable.leaves.end(), endsBefore)
+                                    - variable.leaves.begin());
+}
+
+bool isWholeLeaf(const IndexedVariable& variable, std::size_t leaf, std::int64_t offset, Scalar type)
+{
+    return leaf < variable.leaves.size() && variable.leaves[leaf].offset == offset
+        && bytesOf(variable.leaves[leaf].type) == bytesOf(type);
+}
+
+void makeUnknown(WarpValue& value, LaneMask lanes, std::uint32_t cause)
+{
+    value.cause = lanes ? cause : value.cause;
+    value.unknown |= lanes;
+}
+
+} // namespace
+
+WarpValue Machine::coordinate(const Warp& warp, Coordinate which)
+{
+    const auto along = [](const Dim3& at, int axis) -> std::int64_t {
+        return axis == 0 ? at.x : axis == 1 ? at.y : at.z;
+    };
+    if (which >= Coordinate::BlockX && which <= Coordinate::BlockZ)
+        return {along(warp.blockIndex, static_cast<int>(which) - 3)};
+    const int axis = std::min(static_cast<int>(which), 3);
+    std::optional<WarpValue>& value = m_threadIndices[warp.position.warp * 4 + axis];
+    if (!value) {
+        const int lanes = m_kernel.gpu->warpSize;
+        LaneValues values{};
+        for (int lane = 0; lane < lanes; ++lane)
+            values[lane] = axis == 3 ? lane : along(m_kernel.block.position(warp.position.warp * lanes + lane), axis);
+        value = m_shapes.intern(values);
+    }
+    return *value;
+}
+
+void Machine::laneStep(Warp& warp, const Step& step, LaneMask active)
+{
+    const WarpValue& a = warp.registers[step.a];
+    const WarpValue& b = warp.registers[step.b];
+    const WarpValue& c = warp.registers[step.c];
+    WarpValue result;
+    LaneValues values{};
+    LaneMask missing = 0;
+    if (step.op == Op::Unknown) {
+        result.cause = a.unknown ? a.cause : b.unknown ? b.cause : static_cast<std::uint32_t>(step.target);
+        result.unknown = ~LaneMask{0};
+    } else if (step.op == Op::Lookup) {
+        const std::vector<std::int64_t>& table = m_program.tables[step.target];
+        for (int lane = 0; lane < m_kernel.gpu->warpSize; ++lane) {
+            const auto index = static_cast<std::uint64_t>(m_shapes.at(a, lane));
+            values[lane] = index < table.size() ? table[index] : 0;
+            missing |= index < table.size() ? 0 : laneBit(lane);
+        }
+        result = blend(missing, b, m_shapes.intern(values));
+        makeUnknown(result, a.unknown, a.cause);
+    } else if (step.op == Op::Shuffle) {
+        LaneMask unknown = 0;
+        for (int lane : Lanes(active)) {
+            const int from = static_cast<int>(m_shapes.at(b, lane) & (m_kernel.gpu->warpSize - 1));
+            values[lane] = m_shapes.at(a, from);
+            missing |= active & laneBit(from) ? 0 : laneBit(lane);
+            unknown |= a.unknown & laneBit(from) ? laneBit(lane) : 0;
+        }
+        result = m_shapes.intern(values);
+        makeUnknown(result, missing, c.cause);
+        makeUnknown(result, unknown, a.cause);
+        makeUnknown(result, b.unknown, b.cause);
+    } else if (step.op == Op::Ballot) {
+        result.base = static_cast<std::int64_t>(m_shapes.truth(a) & active);
+        makeUnknown(result, warp.doubtful ? ~LaneMask{0} : 0, c.cause);
+        makeUnknown(result, a.unknown & active ? ~LaneMask{0} : 0, a.cause);
+    } else if (step.op == Op::Gather) {
+        result = gather(warp, step, active);
+    } else {
+        return scatter(warp, step, active);
+    }
+    warp.registers[step.result] = result;
+}
+
+WarpValue Machine::gather(const Warp& warp, const Step& step, LaneMask active)
+{
+    const IndexedVariable& variable = m_program.variables[step.target];
+    const WarpValue& address = warp.registers[step.a];
+    WarpValue result = warp.registers[step.b];
+    for (LaneMask pending = active & ~address.unknown; pending;) {
+        const std::int64_t pointer = m_shapes.at(address, firstLane(pending));
+        const LaneMask lanes = m_shapes.lanesHolding(address, pointer) & pending;
+        const std::int64_t offset = addScaled(pointer, variable.start, -1);
+        pending &= ~lanes;
+        m_work += 8;
+        if (offset < 0 || offset >= variable.bytes)
+            continue;
+        const std::size_t leaf = leafFrom(variable, offset);
+        WarpValue value = warp.registers[step.c];
+        if (isWholeLeaf(variable, leaf, offset, step.type)) {
+            const WarpValue& held = warp.registers[variable.first + leaf];
+            value = variable.leaves[leaf].type == step.type ? held
+                                                            : m_shapes.compute(Op::Reinterpret, step.type, held, {});
+            makeUnknown(value, held.unknown, held.cause);
+        }
+        result = lanes == active ? value : blend(lanes, value, result);
+    }
+    makeUnknown(result, address.unknown, address.cause);
+    return result;
+}
+
+void Machine::scatter(Warp& warp, const Step& step, LaneMask active)
+{
+    const IndexedVariable& variable = m_program.variables[step.target];
+    const WarpValue& address = warp.registers[step.a];
+    const WarpValue& given = warp.registers[step.b];
+    const LaneMask needed = step.depth < 0 ? active : warp.frames[step.depth].entered;
+    WarpValue* const held = warp.registers.data() + variable.first;
+    for (std::size_t leaf = 0; (address.unknown & active) && leaf < variable.leaves.size(); ++leaf, ++m_work)
+        makeUnknown(held[leaf], address.unknown & active, address.cause);
+    for (LaneMask pending = active & ~address.unknown; pending;) {
+        const std::int64_t pointer = m_shapes.at(address, firstLane(pending));
+        const LaneMask lanes = m_shapes.lanesHolding(address, pointer) & pending;
+        const std::int64_t offset = addScaled(pointer, variable.start, -1);
+        pending &= ~lanes;
+        m_work += 8;
+        for (std::size_t leaf = leafFrom(variable, offset);
+             leaf < variable.leaves.size() && variable.leaves[leaf].offset - bytesOf(step.type) < offset; ++leaf) {
+            WarpValue value = warp.registers[step.c];
+            if (isWholeLeaf(variable, leaf, offset, step.type)) {
+                const Scalar type = variable.leaves[leaf].type;
+                value = type == step.type ? given : m_shapes.compute(Op::Reinterpret, type, given, {});
+                makeUnknown(value, given.unknown, given.cause);
+            }
+            held[leaf] = lanes == needed ? value : blend(lanes, value, held[leaf]);
+        }
+    }
+}
+
+void Machine::checkDivisor(const Warp& warp, const Step& step, LaneMask active) const
+{
+    const WarpValue& divisor = warp.registers[step.b];
+    const LaneMask zero = isFloat(step.type) ? 0 : m_shapes.lanesHolding(divisor, 0) & active & ~divisor.unknown;
+    if (zero)
+        m_program.unit->fail(step.span, laneInLaunch(m_kernel, firstLane(zero), warp.position) + " divides by zero");
+}
+
+/// Lanes at a branch on an unknown value run none of the code that the branch decides on. They wait where all ways
+/// meet again, and whatever that code may assign is unknown for them.
+void Machine::abandon(Warp& warp, const Step& branch, LaneMask lanes)
+{
+    const Step* const steps = m_program.steps.data();
+    int level = branch.depth;
+    const Step* from = branch.op == Op::If ? &branch : warp.frames[level].opener;
+    for (const Step* step = from; step != steps + warp.frames[level].opener->target; ++step, ++m_work) {
+        if ((step->op != Op::Exit && step->op != Op::Keep) || step->depth >= level)
+            continue;
+        for (; level > step->depth; --level) {
+            if (warp.frames[level - 1].opener->op == Op::Loop)
+                from = warp.frames[level - 1].opener;
+        }
+        step = from;
+    }
+    warp.frames[level].waiting |= lanes;
+    warp.doubtful |= lanes;
+
+    const std::uint32_t cause = warp.registers[branch.a].cause;
+    const Step* const to = steps + warp.frames[level].opener->target;
+    bool skipsAccess = false;
+    for (const Step* step = from; step != to; ++step) {
+        skipsAccess |= step->op == Op::Access;
+        if (step->op == Op::Move)
+            makeUnknown(warp.registers[step->result], lanes, cause);
+        if (step->op != Op::Scatter)
+            continue;
+        const IndexedVariable& variable = m_program.variables[step->target];
+        for (std::size_t leaf = 0; leaf < variable.leaves.size(); ++leaf, ++m_work)
+            makeUnknown(warp.registers[variable.first + leaf], lanes, cause);
+    }
+    if (!skipsAccess)
+        return;
+    m_findings.add(Findings::Kind::UnknownCondition, branch.span, warp.position.block, [&] {
+        constexpr std::size_t mostNamed = 3;
+        std::vector<std::string> labels;
+        for (const Step* step = from; step != to && labels.size() <= mostNamed; ++step) {
+            if (step->op == Op::Access && !std::count(labels.begin(), labels.end(), m_kernel.sites[step->target].label))
+                labels.push_back(labels.size() < mostNamed ? m_kernel.sites[step->target].label : "others");
+        }
+        return "this condition"
+            + because(cause,
+                      fmt::format("{} {} not counted for the lanes that it decides", listed(labels),
+                                  labels.size() > 1 ? "are" : "is"));
+    });
+}
+
+/// Starts again with only the shapes that registers hold, so that memory does not grow with the launch.
+void Machine::collectShapes()
+{
+    totals();
+    m_work += m_shapes.takeWork();
+    Shapes kept(m_kernel.gpu->warpSize, m_memoBits);
+    std::vector<std::uint32_t> renamed(m_shapes.size());
+    for (Warp& warp : m_warps) {
+        for (WarpValue& value : warp.registers) {
+            if (value.shape && !renamed[value.shape]) {
+                LaneValues values{};
+                std::copy_n(m_shapes.entries(value.shape), m_kernel.gpu->warpSize, values.begin());
+                renamed[value.shape] = kept.intern(values).shape;
+            }
+            value.shape = renamed[value.shape];
+        }
+    }
+    m_shapes = std::move(kept);
+    m_shapeLimit = std::max(m_shapeLimit, 2 * m_shapes.size());
+    std::fill(m_threadIndices.begin(), m_threadIndices.end(), std::nullopt);
+    std::fill(m_lastSums.begin(), m_lastSums.end(), LastSum{});
+}
+
+} // namespace coalescope::lang

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/support/error.h"
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+namespace coalescope::lang {
+
+/// Bytes of the text as the user gave it.
+struct Span {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+
+    Span joined(Span other) const { return {std::min(begin, other.begin), std::max(end, other.end)}; }
+    auto operator<=>(const Span&) const = default;
+};
+
+/// Input that is past a stated limit. Code that passes over what it cannot read lets this one through.
+class LimitError : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// All the text of one compilation. The first part starts at byte 0; a pattern's fields and formulas are others.
+class Source {
+public:
+    /// Throws InputError if the text is too long.
+    Span add(std::string_view text, std::string_view file = {});
+
+    std::string_view text(Span span) const
+    {
+        return std::string_view(m_text).substr(span.begin, span.end - span.begin);
+    }
+    /// The text on one line and cut short, for a label.
+    std::string label(Span span) const;
+    Place place(Span span) const;
+
+private:
+    struct Part {
+        std::string file;
+        std::size_t firstLine = 0;
+    };
+
+    std::string m_text;
+    std::vector<std::uint32_t> m_lineStarts;
+    std::vector<Part> m_parts;
+};
+
+} // namespace coalescope::lang
