@@ -65,6 +65,11 @@ int Architecture::maxWidth(Space space, Operation operation) const
     return width;
 }
 
+bool Architecture::l1ChangesCounts() const
+{
+    return l1Switch && std::any_of(transferRules.begin(), transferRules.end(), [](auto& entry) { return entry.l1.has_value(); });
+}
+
 Architecture Architecture::withModes(const Modes& modes) const
 {
     Architecture result = *this;
@@ -80,7 +85,7 @@ Architecture Architecture::withModes(const Modes& modes) const
 Modes Architecture::applicable(const Modes& modes) const
 {
     Modes kept;
-    if (l1Switch)
+    if (l1ChangesCounts())
         kept.l1 = modes.l1;
     if (modes.bankBytes && bankModes.size() > 1 && holds(bankModes, *modes.bankBytes))
         kept.bankBytes = modes.bankBytes;
@@ -96,8 +101,7 @@ std::string Architecture::title() const
 std::string Architecture::caption() const
 {
     std::string text = fmt::format("{} · {}", generation, version);
-    if (std::any_of(transferRules.begin(), transferRules.end(), [](const auto& entry) { return entry.l1.has_value(); })
-        && l1Switch)
+    if (l1ChangesCounts())
         text += l1 ? ", through L1" : ", L2 only";
     if (bankModes.size() > 1 && bankBytes != bankModes.front())
         text += fmt::format(", {}-byte banks", bankBytes);

@@ -116,6 +116,8 @@ struct Architecture {
     /// The widest single instruction, in bytes per lane; 0 if there is none.
     int maxWidth(Space space, Operation operation) const;
 
+    /// Whether there is an L1 switch, and it picks another rule.
+    bool l1ChangesCounts() const;
     /// Throws InputError for a mode that this GPU does not have.
     Architecture withModes(const Modes& modes) const;
     /// Those of `modes` that this GPU can switch.

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
+
+// Qt 6.4's moc cannot read this one as the first standard header.
+#include <compare>
 
 namespace coalescope {
 

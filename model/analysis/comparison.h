@@ -1,0 +1,32 @@
+#pragma once
+
+#include "model/analysis/workload.h"
+
+namespace coalescope {
+
+/// A request picked out of an input on one GPU.
+struct Exhibit {
+    std::shared_ptr<const Workload> workload;
+    Shown shown;
+    std::string heading;
+};
+
+/// The panes of a scenario in the order that they are drawn: pinned ones, the live one, then the other GPUs.
+/// A pane that its GPU cannot run has no workload, and says why in `shown.absence`.
+std::vector<Exhibit> exhibitsOf(const Scenario& scenario, const Exhibit& live, const Job& job = {});
+
+/// The cost of the shown access on one generation, with all the requests that it takes there.
+struct GenerationCost {
+    std::string id;
+    std::string name;
+    std::optional<Counts> counts; ///< nothing if this GPU cannot run it
+    std::string refusal;
+    bool current = false;
+};
+
+std::vector<GenerationCost> costOnEveryGeneration(const Scenario& scenario, const Exhibit& live, const Job& job = {});
+
+/// The sum over all parts of the shown access.
+Counts countAllParts(const Architecture& gpu, const Shown& shown);
+
+} // namespace coalescope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/analysis/workload.h"
+#include "model/support/jsonfield.h"
+
+namespace coalescope {
+
+// The JSON of docs/command-line.md. Scripts rely on these keys.
+
+Json totalsJson(const Totals& totals);
+Json reportJson(const Report& report);
+/// One entry of "requests".
+Json requestJson(const Architecture& gpu, const StreamedRequest& streamed);
+Json architectureJson(const Architecture& gpu);
+
+} // namespace coalescope

@@ -1,0 +1,137 @@
+#include "model/analysis/reporttext.h"
+
+#include "model/analysis/steps.h"
+#include "model/memory/rules.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+namespace coalescope {
+namespace {
+
+constexpr std::size_t mostListedAccesses = 40;
+constexpr std::size_t textColumns = 100;
+
+std::size_t columnsOf(std::string_view text)
+{
+    return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+std::string indentedParagraph(const std::string& text)
+{
+    std::string out;
+    std::string line;
+    std::istringstream words(text);
+    for (std::string word; words >> word;) {
+        if (columnsOf(line) + columnsOf(word) + 3 > textColumns)
+            out += fmt::format(" {}\n", std::exchange(line, {}));
+        line.append(" ").append(word);
+    }
+    return out + ' ' + line + '\n';
+}
+
+/// A label from a file must not move the cursor or change the colours of a terminal.
+std::string printable(const std::string& label)
+{
+    const std::string safe = inQuotes(label, 60);
+    return safe.substr(1, safe.size() - 2);
+}
+
+std::string accessTable(const Report& report)
+{
+    const std::vector<const AccessReport*> ranked = report.worstFirst();
+    std::vector<std::vector<std::string>> rows{{"  Where", "Access", "Kind", "Requests", "Cost", "Ideal", "Efficiency", "Verdict"}};
+    for (std::size_t i = 0; i < std::min(ranked.size(), mostListedAccesses); ++i) {
+        const AccessReport& access = *ranked[i];
+        const std::string where = access.place.line > 0 ? fmt::format("line {}", access.place.line)
+            : access.pc                                 ? fmt::format("pc {:#x}", *access.pc)
+                                                        : fmt::format("#{}", access.id);
+        const std::string part = access.parts > 1 ? fmt::format(" ({} of {})", access.part + 1, access.parts) : "";
+        rows.push_back({"  " + where, printable(access.label) + part, access.instruction.text(), grouped(access.counts.requests),
+                        grouped(access.counts.cost()), grouped(access.counts.idealCost()),
+                        percent(access.counts.efficiency()), access.badge + (access.mergeable ? ", mergeable" : "")});
+    }
+    std::string text = textTable(rows, "lllrrrrl");
+    if (ranked.size() > mostListedAccesses)
+        text += fmt::format("  … and {} more; --json lists them all\n", ranked.size() - mostListedAccesses);
+    return text;
+}
+
+} // namespace
+
+std::string textTable(const std::vector<std::vector<std::string>>& rows, std::string_view rightAligned)
+{
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], columnsOf(row[i]));
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const std::string padding(widths[i] - columnsOf(row[i]), ' ');
+            const bool right = i < rightAligned.size() && rightAligned[i] == 'r';
+            text += (i ? "  " : "") + (right ? padding + row[i] : i + 1 < row.size() ? row[i] + padding : row[i]);
+        }
+        text += '\n';
+    }
+    return text;
+}
+
+std::string countsText(const Counts& counts, std::string_view unit)
+{
+    const std::string cost = fmt::format("{} (ideal {})", counted(counts.cost(), unit), grouped(counts.idealCost()));
+    if (counts.wavefronts > 0)
+        return fmt::format("{}, {}", cost, counted(counts.conflicts(), "conflict"));
+    return fmt::format("{}, {} B used of {} B moved ({})", cost, grouped(counts.bytesRequested), grouped(counts.bytesMoved),
+                       percent(counts.efficiency()));
+}
+
+std::string reportText(const Report& report, const Architecture& gpu, const Shown& worst)
+{
+    std::string text = fmt::format("{} ({}) · {}{}\n\nTotals\n", report.gpu, report.arch, report.scope,
+                                   report.exact() ? "" : " · not exact: see the warnings");
+    std::vector<std::vector<std::string>> totals;
+    for (Space space : allSpaces) {
+        for (Operation operation : allOperations) {
+            if (const Counts& counts = report.totals.at(space, operation); counts.requests > 0) {
+                totals.push_back({fmt::format("  {} {}s", nameOf(space), nameOf(operation)), counted(counts.requests, "request"),
+                                  countsText(counts, costUnit(gpu, {space, operation}))});
+            }
+        }
+    }
+    if (totals.empty())
+        return text + "  No requests.\n";
+    text += textTable(totals, "lrl");
+    if (report.accesses.size() > 1)
+        text += "\nAccesses, worst first\n" + accessTable(report);
+    if (worst.parts.empty())
+        return text;
+
+    const Service service = serveRequest(gpu, worst.request());
+    const Diagnosis diagnosis = diagnose(service, worst.origin);
+    const Evidence& evidence = service.evidence();
+    text += fmt::format("\n{}: {}{}\n", report.totals.sum().requests > 1 ? "Worst request" : "The request", printable(worst.label),
+                        worst.where.empty() ? "" : " · " + printable(worst.where));
+    text += indentedParagraph(fmt::format("{}. {}.", diagnosis.headline, diagnosis.summary)) + indentedParagraph(diagnosis.why);
+    return text + indentedParagraph(fmt::format("Rule ({}): {} {}", evidence.badge(), evidence.rule, evidence.source));
+}
+
+std::string requestText(const Architecture& gpu, const StreamedRequest& streamed)
+{
+    const Service service = serveRequest(gpu, streamed.request);
+    std::string text = fmt::format("access {}, {}: {}", streamed.access, streamed.request.instruction.text(),
+                                   countsText(service.counts, costUnit(service)));
+    for (const Transfer& transfer : service.transfers) {
+        text += fmt::format("{} {}@{}", &transfer == service.transfers.data() ? ";" : "", transfer.bytes,
+                            addressText(transfer.address, streamed.origin, false));
+    }
+    return text + '\n';
+}
+
+} // namespace coalescope

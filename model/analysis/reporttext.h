@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/analysis/workload.h"
+
+namespace coalescope {
+
+/// Columns padded to line up. `rightAligned` has a character for each column: 'r' for numbers.
+std::string textTable(const std::vector<std::vector<std::string>>& rows, std::string_view rightAligned = {});
+
+/// "256 sectors (ideal 32), 12.5% of the bytes used" or "64 wavefronts (ideal 32), 32 conflicts".
+std::string countsText(const Counts& counts, std::string_view unit);
+/// The totals, the accesses from worst to best, and the diagnosis of `worst`.
+std::string reportText(const Report& report, const Architecture& gpu, const Shown& worst);
+/// One line for one request.
+std::string requestText(const Architecture& gpu, const StreamedRequest& streamed);
+
+} // namespace coalescope

@@ -1,0 +1,347 @@
+#include "model/scenario/inputjson.h"
+
+#include "model/memory/elementtype.h"
+#include "model/support/paths.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+#include <limits>
+
+namespace coalescope {
+namespace {
+
+Json dim3Json(const Dim3& size)
+{
+    return {size.x, size.y, size.z};
+}
+
+std::optional<Dim3> readDim3(const JsonField& object, std::string_view key, std::uint32_t least)
+{
+    const auto field = object.find(key);
+    if (!field)
+        return std::nullopt;
+    const std::vector<JsonField> items = field->items();
+    if (items.empty() || items.size() > 3)
+        field->refuse("must list one to three numbers");
+    std::array<std::uint32_t, 3> sizes{least, least, least};
+    for (std::size_t i = 0; i < items.size(); ++i)
+        sizes.at(i) = static_cast<std::uint32_t>(items[i].integer(least, std::numeric_limits<std::uint32_t>::max()));
+    return Dim3{sizes[0], sizes[1], sizes[2]};
+}
+
+Space readSpace(const JsonField& field)
+{
+    return allSpaces.at(field.choice({"global", "shared", "constant", "local"}));
+}
+
+template <typename Access>
+void writeAccessKind(Json& object, const Access& access)
+{
+    object["space"] = nameOf(access.space);
+    object["op"] = Instruction{access.space, access.operation, 16, access.matrices}.verb();
+    if (access.matrices)
+        object["matrices"] = access.matrices;
+}
+
+template <typename Access>
+void readAccessKind(const JsonField& object, Access& access)
+{
+    if (const auto space = object.find("space"))
+        access.space = readSpace(*space);
+    if (const auto op = object.find("op")) {
+        const int choice = op->choice({"load", "store", "atomic", "ldmatrix", "stmatrix"});
+        access.operation = allOperations.at(choice % 3);
+        access.matrices = choice < 3 ? 0 : object.intOr("matrices", 4, 1, 4);
+    }
+}
+
+std::string readElementType(const JsonField& object)
+{
+    std::string type = object.textOr("type", "float");
+    if (!findElementType(type))
+        object["type"].refuse("is not an element type: " + inQuotes(type));
+    return type;
+}
+
+/// Other programs read JSON numbers as doubles, which would round a large address.
+Json addressJson(Address address)
+{
+    return address >> 53 ? Json(fmt::format("{:#x}", address)) : Json(address);
+}
+
+Address readAddress(const JsonField& field)
+{
+    if (field.value().is_number_unsigned())
+        return field.value().get<Address>();
+    if (const std::string text = field.isText() ? field.text() : ""; text.starts_with("0x")) {
+        Address address = 0;
+        const auto [end, status] = std::from_chars(text.data() + 2, text.data() + text.size(), address, 16);
+        if (status == std::errc() && end == text.data() + text.size())
+            return address;
+    }
+    return static_cast<Address>(field.integer());
+}
+
+Json addressesJson(const ThreadAddresses& addresses)
+{
+    Json list = Json::array();
+    for (const auto& address : addresses)
+        list.push_back(address ? addressJson(*address) : Json());
+    return list;
+}
+
+ThreadAddresses readAddresses(const JsonField& field, std::size_t most)
+{
+    ThreadAddresses addresses;
+    for (const JsonField& item : field.items())
+        addresses.push_back(item.isNull() ? std::nullopt : std::optional(readAddress(item)));
+    if (addresses.size() > most)
+        field.refuse(fmt::format("may list at most {} addresses", grouped(most)));
+    return addresses;
+}
+
+/// A list of lines, so that the file is readable and diffs well.
+Json linesJson(std::string_view text)
+{
+    Json lines = Json::array();
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find('\n', start), text.size());
+        lines.push_back(text.substr(start, end - start));
+        start = end + 1;
+    }
+    return lines;
+}
+
+std::string readLines(const JsonField& object, std::string_view key)
+{
+    const auto field = object.find(key);
+    if (!field || field->isText())
+        return object.textOr(key);
+    std::string text;
+    for (const JsonField& line : field->items())
+        text += line.text() + '\n';
+    return text.substr(0, text.size() - 1);
+}
+
+Json contentsJson(const ArrayContents& contents)
+{
+    switch (contents.kind) {
+    case ArrayContents::Kind::Formula: return {{"formula", contents.formula}};
+    case ArrayContents::Kind::Random: return {{"seed", contents.seed}, {"low", contents.low}, {"high", contents.high}};
+    case ArrayContents::Kind::List: break;
+    }
+    return {{"values", contents.values}};
+}
+
+ArrayContents readContents(const JsonField& object)
+{
+    object.allowOnly({"formula", "seed", "low", "high", "values"});
+    ArrayContents contents;
+    if (const auto formula = object.find("formula")) {
+        contents.formula = formula->text();
+    } else if (const auto values = object.find("values")) {
+        contents.kind = ArrayContents::Kind::List;
+        for (const JsonField& value : values->items())
+            contents.values.push_back(value.integer());
+    } else {
+        contents.kind = ArrayContents::Kind::Random;
+        contents.seed = static_cast<std::uint64_t>(object["seed"].integer());
+        contents.low = object["low"].integer();
+        contents.high = object["high"].integer(contents.low, std::numeric_limits<std::int64_t>::max());
+    }
+    return contents;
+}
+
+void writeOptions(Json& object, const KernelOptions& options)
+{
+    if (!options.kernelName.empty())
+        object["name"] = options.kernelName;
+    if (options.grid)
+        object["grid"] = dim3Json(*options.grid);
+    if (options.block)
+        object["block"] = dim3Json(*options.block);
+    for (const auto& [name, value] : options.values) {
+        const auto number = parseInteger(value);
+        object["set"][name] = number && std::to_string(*number) == value ? Json(*number) : Json(value);
+    }
+    for (const auto& [name, contents] : options.contents)
+        object["contents"][name] = contentsJson(contents);
+    if (options.merge)
+        object["merge"] = true;
+}
+
+KernelOptions readOptions(const JsonField& object)
+{
+    KernelOptions options{object.textOr("name"), readDim3(object, "grid", 1), readDim3(object, "block", 1)};
+    if (const auto values = object.find("set")) {
+        for (const auto& [name, value] : values->members())
+            options.values[name] = value.isText() ? value.text() : std::to_string(value.integer());
+    }
+    if (const auto contents = object.find("contents")) {
+        for (const auto& [name, value] : contents->members())
+            options.contents[name] = readContents(value);
+    }
+    options.merge = object.booleanOr("merge", false);
+    return options;
+}
+
+Json patternJson(const UserInput& input)
+{
+    Json object;
+    writeAccessKind(object, input.pattern);
+    object["type"] = input.pattern.type;
+    object["index"] = input.pattern.index;
+    if (!input.pattern.when.empty())
+        object["when"] = input.pattern.when;
+    if (input.pattern.base)
+        object["base"] = input.pattern.base;
+    writeOptions(object, input.patternOptions);
+    return object;
+}
+
+void readPattern(const JsonField& object, UserInput& input)
+{
+    object.allowOnly({"space", "op", "matrices", "type", "index", "when", "base", "grid", "block", "set", "contents",
+                      "name", "merge"});
+    readAccessKind(object, input.pattern);
+    input.pattern.type = readElementType(object);
+    input.pattern.index = object["index"].text();
+    input.pattern.when = object.textOr("when");
+    if (const auto base = object.find("base"))
+        input.pattern.base = base->integer();
+    input.patternOptions = readOptions(object);
+}
+
+Json lanesJson(const LanesInput& lanes)
+{
+    Json object;
+    writeAccessKind(object, lanes);
+    object["type"] = lanes.type;
+    object["addresses"] = addressesJson(lanes.addresses);
+    for (const auto& [thread, address] : lanes.parked)
+        object["parked"][std::to_string(thread)] = addressJson(address);
+    return object;
+}
+
+LanesInput readLanes(const JsonField& object)
+{
+    object.allowOnly({"space", "op", "matrices", "type", "addresses", "parked"});
+    LanesInput lanes{.type = readElementType(object), .addresses = readAddresses(object["addresses"], mostListedThreads)};
+    readAccessKind(object, lanes);
+    if (const auto parked = object.find("parked")) {
+        for (const auto& [thread, address] : parked->members()) {
+            const auto number = parseInteger(thread);
+            if (!number || *number < 0)
+                address.refuse("must be named by a thread number");
+            lanes.parked[static_cast<std::size_t>(*number)] = readAddress(address);
+        }
+    }
+    return lanes;
+}
+
+Json traceJson(const TraceInput& trace, const std::string& folder)
+{
+    Json object = Json::object();
+    if (!trace.path.empty())
+        object["path"] = relativePath(trace.path, folder);
+    if (!trace.text.empty())
+        object["text"] = linesJson(trace.text);
+    const TraceFilter& filter = trace.filter;
+    if (!filter.kernel.empty())
+        object["kernel"] = filter.kernel;
+    if (filter.space)
+        object["space"] = nameOf(*filter.space);
+    if (filter.operation)
+        object["op"] = nameOf(*filter.operation);
+    if (filter.block)
+        object["block"] = dim3Json(*filter.block);
+    if (filter.warp)
+        object["warp"] = *filter.warp;
+    return object;
+}
+
+TraceInput readTraceInput(const JsonField& object, const std::string& folder)
+{
+    object.allowOnly({"path", "text", "kernel", "space", "op", "block", "warp"});
+    TraceInput trace{resolvedPath(object.textOr("path"), folder), readLines(object, "text"), {object.textOr("kernel")}};
+    if (const auto space = object.find("space"))
+        trace.filter.space = readSpace(*space);
+    if (const auto op = object.find("op"))
+        trace.filter.operation = allOperations.at(op->choice({"load", "store", "atomic"}));
+    trace.filter.block = readDim3(object, "block", 0);
+    if (object.find("warp"))
+        trace.filter.warp = static_cast<std::uint32_t>(object.intOr("warp", 0, 0, std::numeric_limits<int>::max()));
+    return trace;
+}
+
+} // namespace
+
+void writeInput(Json& object, const UserInput& input, const std::string& folder)
+{
+    const UserInput blank;
+    object["input"] = nameOf(input.kind);
+    if (input.kind == InputKind::Pattern || input.pattern != blank.pattern || input.patternOptions != blank.patternOptions)
+        object["pattern"] = patternJson(input);
+    if (input.kind == InputKind::Lanes || input.lanes != blank.lanes)
+        object["lanes"] = lanesJson(input.lanes);
+    if (input.kind == InputKind::Kernel || !input.source.empty() || input.kernelOptions != blank.kernelOptions) {
+        Json kernel = Json::object();
+        if (!input.sourcePath.empty())
+            kernel["path"] = relativePath(input.sourcePath, folder);
+        writeOptions(kernel, input.kernelOptions);
+        kernel["source"] = linesJson(input.source);
+        object["kernel"] = std::move(kernel);
+    }
+    if (input.kind == InputKind::Trace || input.trace != blank.trace)
+        object["trace"] = traceJson(input.trace, folder);
+}
+
+UserInput readInput(const JsonField& object, const std::string& folder)
+{
+    UserInput input;
+    input.kind = InputKind{object["input"].choice({"pattern", "lanes", "kernel", "trace"})};
+    const auto part = [&](InputKind kind) {
+        return kind == input.kind ? std::optional(object[nameOf(kind)]) : object.find(nameOf(kind));
+    };
+    if (const auto pattern = part(InputKind::Pattern))
+        readPattern(*pattern, input);
+    if (const auto lanes = part(InputKind::Lanes))
+        input.lanes = readLanes(*lanes);
+    if (const auto kernel = part(InputKind::Kernel)) {
+        kernel->allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge"});
+        input.source = readLines(*kernel, "source");
+        input.sourcePath = resolvedPath(kernel->textOr("path"), folder);
+        input.kernelOptions = readOptions(*kernel);
+    }
+    if (const auto trace = part(InputKind::Trace))
+        input.trace = readTraceInput(*trace, folder);
+    return input;
+}
+
+void writeRequest(Json& object, const Request& request)
+{
+    writeAccessKind(object, request.instruction);
+    object["width"] = request.instruction.width;
+    ThreadAddresses addresses(request.mask ? static_cast<std::size_t>(lastLane(request.mask)) + 1 : 0);
+    for (int lane : Lanes(request.mask))
+        addresses[lane] = request.addresses[lane];
+    object["addresses"] = addressesJson(addresses);
+}
+
+Request readRequest(const JsonField& object)
+{
+    Request request;
+    readAccessKind(object, request.instruction);
+    request.instruction.width = object.intOr("width", 4, 1, 32);
+    const ThreadAddresses addresses = readAddresses(object["addresses"], maxLanes);
+    for (int lane = 0; lane < static_cast<int>(addresses.size()); ++lane) {
+        request.mask |= addresses[lane] ? laneBit(lane) : 0;
+        request.addresses[lane] = addresses[lane].value_or(0);
+    }
+    return request;
+}
+
+} // namespace coalescope

@@ -1,0 +1,145 @@
+#include "model/scenario/opening.h"
+
+#include "model/scenario/figurescenario.h"
+#include "model/scenario/scenariofile.h"
+#include "model/support/paths.h"
+#include "model/support/textfile.h"
+#include "model/support/wording.h"
+#include "model/trace/trace.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace coalescope {
+namespace {
+
+bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> words)
+{
+    return std::any_of(words.begin(), words.end(), [&](auto word) { return text.find(word) != std::string_view::npos; });
+}
+
+bool mentionsThreads(std::string_view text)
+{
+    return mentionsAny(text, {"threadIdx", "blockIdx", "hipThreadIdx"});
+}
+
+/// An address list may have a column named threadIdx, or be a C array, but it is never both.
+bool isSurelySource(std::string_view text)
+{
+    return mentionsAny(text, {"__global__", "__shared__", "__device__", "__constant__", "// launch:"})
+        || (mentionsThreads(text) && mentionsAny(text, {"];", "] =", "]=", ");", "x;\n"}) && mentionsAny(text, {"[", "*"}));
+}
+
+bool isJsonObject(std::string_view text)
+{
+    text = trimmed(text);
+    return text.starts_with('{') && trimmed(text.substr(1)).starts_with('"');
+}
+
+Opened withInput(Opened::Kind kind, InputKind inputKind, const Scenario& current)
+{
+    Opened opened{kind, current};
+    opened.scenario.input.kind = inputKind;
+    opened.scenario.selection = {};
+    opened.scenario.title.clear();
+    return opened;
+}
+
+Opened openTrace(const Input& input, const TraceKind& kind, const Scenario& current)
+{
+    Opened opened = withInput(Opened::Kind::Trace, InputKind::Trace, current);
+    TraceInput& trace = opened.scenario.input.trace;
+    trace = {input.name() == inputAt("-").name() ? "-" : input.path()};
+    if (trace.path.empty())
+        trace.text = decodeText(input.content(largestDocument));
+    if (!kind.architectureId.empty())
+        opened.scenario.gpu = {kind.architectureId};
+    return opened;
+}
+
+Opened openSource(const Input& input, std::string text, const Scenario& current)
+{
+    Opened opened = withInput(Opened::Kind::Source, InputKind::Kernel, current);
+    opened.scenario.input.source = std::move(text);
+    opened.scenario.input.sourcePath = input.path();
+    opened.scenario.input.kernelOptions = {};
+    return opened;
+}
+
+Opened openText(const Input& input, std::string text, const Scenario& current)
+{
+    if (trimmed(text).empty())
+        throw InputError("there is nothing in it");
+    if (isSurelySource(text))
+        return openSource(input, std::move(text), current);
+    const bool oneLine = trimmed(text).find('\n') == std::string_view::npos;
+    if (oneLine && mentionsThreads(text) && !mentionsAny(text, {"[", ";", "=", "->", ":"})) {
+        Opened opened = withInput(Opened::Kind::Pattern, InputKind::Pattern, current);
+        opened.scenario.input.pattern.index = trimmed(text);
+        return opened;
+    }
+    try {
+        AddressList list = readAddressList(text);
+        Opened opened = withInput(Opened::Kind::AddressList, InputKind::Lanes, current);
+        opened.scenario.input.lanes.addresses = std::move(list.addresses);
+        opened.scenario.input.lanes.parked.clear();
+        opened.warnings = std::move(list.warnings);
+        for (Warning& warning : opened.warnings)
+            warning.place.file = input.name();
+        return opened;
+    } catch (const InputError&) {
+        if (!mentionsAny(text, {"#include", "#define"}) && !(mentionsAny(text, {"["}) && (mentionsThreads(text) || mentionsAny(text, {"];", "] ="}))))
+            throw;
+        return openSource(input, std::move(text), current);
+    }
+}
+
+Opened openAny(const Input& input, const Scenario& current)
+{
+    const std::string folder = input.path().empty() ? "" : folderOf(input.path());
+    const std::string head = input.head(256);
+    // A scenario may hold a pasted trace, which must not decide what the file is.
+    const bool ours = mentionsAny(head, {scenarioFormat, "<svg", "<?xml"}) || head.starts_with("\x89PNG");
+    if (const TraceKind kind = ours ? TraceKind() : identifyTrace(input); kind.format)
+        return openTrace(input, kind, current);
+    else if (!kind.refusal.empty())
+        throw InputError(kind.refusal);
+
+    const std::string bytes = input.content(largestDocument);
+    if (const auto scenario = scenarioInFigure(bytes))
+        return {Opened::Kind::Figure, readScenario(*scenario, folder)};
+    if (bytes.starts_with("%PDF") || bytes.starts_with("GIF8"))
+        throw InputError("only SVG and PNG figures carry their scenario");
+    std::string text = decodeText(bytes);
+    if (!isJsonObject(text))
+        return openText(input, std::move(text), current);
+    const Json json = parseJson(text);
+    if (json.contains("format"))
+        return {Opened::Kind::Scenario, readScenario(text, folder)};
+    if (!json.contains("extends") && !json.contains("rules"))
+        return openText(input, std::move(text), current);
+    Opened opened{Opened::Kind::Architecture, current};
+    opened.scenario.gpu = {.custom = prettyJson(json)};
+    opened.scenario.gpu.resolve();
+    return opened;
+}
+
+} // namespace
+
+Input inputAt(const std::string& path)
+{
+    static const Input standardInput = Input::fromStandardInput();
+    return path == "-" ? standardInput : Input::fromPath(path);
+}
+
+Opened openInput(const Input& input, const Scenario& current)
+{
+    try {
+        return openAny(input, current);
+    } catch (const InputError& error) {
+        throw error.inFile(input.name());
+    }
+}
+
+} // namespace coalescope

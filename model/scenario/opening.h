@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/scenario/scenario.h"
+#include "model/trace/input.h"
+
+namespace coalescope {
+
+/// Scenarios, figures, sources and address lists are read whole, up to this size.
+constexpr std::uint64_t largestDocument = std::uint64_t{64} << 20;
+
+/// A file or folder, or standard input for "-".
+Input inputAt(const std::string& path);
+
+struct Opened {
+    enum class Kind { Scenario, Figure, Architecture, Pattern, AddressList, Source, Trace };
+
+    Kind kind = Kind::Scenario;
+    Scenario scenario;
+    std::vector<Warning> warnings;
+};
+
+/// Tells what an input is from its content, and reads it. A scenario or figure stands alone; anything else becomes
+/// the input, or the GPU, of a copy of `current`. Throws InputError, naming the input.
+Opened openInput(const Input& input, const Scenario& current = {});
+
+} // namespace coalescope

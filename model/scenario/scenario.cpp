@@ -1,0 +1,60 @@
+#include "model/scenario/scenario.h"
+
+#include <algorithm>
+
+namespace coalescope {
+
+Architecture GpuChoice::resolve() const
+{
+    return custom.empty() ? architectureNamed(id).withModes(modes) : architectureFromJson(custom).withModes(modes);
+}
+
+GpuChoice GpuChoice::switchedTo(std::string_view otherId) const
+{
+    const Architecture& other = architectureNamed(otherId);
+    return {other.id, {}, other.applicable(modes)};
+}
+
+UserInput UserInput::inUse() const
+{
+    switch (kind) {
+    case InputKind::Pattern: return {.kind = kind, .pattern = pattern, .patternOptions = patternOptions};
+    case InputKind::Lanes: return {.kind = kind, .lanes = lanes};
+    case InputKind::Kernel: return {.kind = kind, .source = source, .kernelOptions = kernelOptions};
+    case InputKind::Trace: break;
+    }
+    return {.kind = kind, .trace = trace};
+}
+
+void replaceSource(Scenario& scenario, const std::string& source)
+{
+    UserInput& input = scenario.input;
+    const std::string& old = input.source;
+    const auto head = std::mismatch(old.begin(), old.end(), source.begin(), source.end()).first - old.begin();
+    const auto tail = std::mismatch(old.rbegin(), old.rend() - head, source.rbegin(), source.rend() - head).first - old.rbegin();
+    if (2 * (head + tail) < std::ssize(old)) {
+        input.kernelOptions = {.merge = input.kernelOptions.merge};
+        input.sourcePath.clear();
+        scenario.selection = {};
+        scenario.title.clear();
+    }
+    input.source = source;
+}
+
+Scenario withoutIdleInputs(Scenario scenario)
+{
+    scenario.input = scenario.input.inUse();
+    for (Pane& pane : scenario.comparison) {
+        if (pane.pinned)
+            pane.pinned = pane.pinned->inUse();
+    }
+    return scenario;
+}
+
+std::string_view nameOf(InputKind kind)
+{
+    constexpr std::array names{"pattern", "lanes", "kernel", "trace"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+} // namespace coalescope

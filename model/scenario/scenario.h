@@ -1,0 +1,117 @@
+#pragma once
+
+#include "model/kernel/launch.h"
+#include "model/lanes/addresslist.h"
+#include "model/memory/catalog.h"
+#include "model/trace/tracerequest.h"
+
+namespace coalescope {
+
+/// A GPU and its modes, as the user chose them.
+struct GpuChoice {
+    std::string id{defaultArchitectureId};
+    std::string custom; ///< the text of an architecture file, which then replaces `id`
+    Modes modes;
+
+    /// Throws InputError.
+    Architecture resolve() const;
+    /// Another built-in GPU, with those of these modes that it has.
+    GpuChoice switchedTo(std::string_view otherId) const;
+
+    bool operator==(const GpuChoice&) const = default;
+};
+
+enum class InputKind { Pattern, Lanes, Kernel, Trace };
+
+std::string_view nameOf(InputKind kind);
+
+/// One access with an address for each thread. More threads than a warp make several warps.
+struct LanesInput {
+    Space space = Space::Global;
+    Operation operation = Operation::Load;
+    int matrices = 0;
+    std::string type = "float";
+    ThreadAddresses addresses;
+    std::map<std::size_t, Address> parked; ///< where threads that were switched off will return to
+
+    bool operator==(const LanesInput&) const = default;
+};
+
+/// A request copied out of a trace, so that a saved scenario can show it without the trace.
+struct KeptRequest {
+    Request request;
+    std::string label;
+    std::string where;
+    bool guessed = false;
+
+    bool operator==(const KeptRequest&) const = default;
+};
+
+struct TraceInput {
+    std::string path; ///< "-" is standard input
+    std::string text; ///< a pasted request file, in place of a path
+    TraceFilter filter;
+
+    bool operator==(const TraceInput&) const = default;
+};
+
+/// What is analysed. Every kind keeps its state while another is in use, so that switching loses nothing.
+struct UserInput {
+    InputKind kind = InputKind::Pattern;
+    Pattern pattern;
+    KernelOptions patternOptions;
+    LanesInput lanes;
+    std::string source;
+    std::string sourcePath; ///< the file that `source` came from, for messages and reloading
+    KernelOptions kernelOptions;
+    TraceInput trace;
+
+    /// The launch and parameter values of the pattern or the kernel, whichever is in use.
+    KernelOptions& options() { return kind == InputKind::Kernel ? kernelOptions : patternOptions; }
+    const KernelOptions& options() const { return kind == InputKind::Kernel ? kernelOptions : patternOptions; }
+
+    /// A copy with the other kinds blank, and no tie to a source file.
+    UserInput inUse() const;
+
+    bool operator==(const UserInput&) const = default;
+};
+
+/// The request in the picture.
+struct Selection {
+    std::optional<int> access; ///< nothing: the worst
+    std::optional<RequestPosition> position; ///< nothing: the first warp that runs the access
+    std::optional<std::uint64_t> request; ///< in a trace: its number, from 0
+    std::optional<KeptRequest> kept;
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// A further pane of a comparison: the live input on another GPU, or an input pinned as it was.
+struct Pane {
+    std::string label;
+    GpuChoice gpu;
+    std::optional<UserInput> pinned;
+
+    bool operator==(const Pane&) const = default;
+};
+
+constexpr std::size_t mostPanes = 4;
+
+/// The document that the user saves.
+struct Scenario {
+    std::string title;
+    GpuChoice gpu;
+    UserInput input;
+    Selection selection;
+    std::vector<Pane> comparison; ///< the panes beside the live one
+
+    bool operator==(const Scenario&) const = default;
+};
+
+/// An edit of the source. Where most of it is replaced, the choices made for the old text are dropped.
+void replaceSource(Scenario& scenario, const std::string& source);
+
+/// Only what the picture comes from. A figure that is published must not carry the user's other tabs with it.
+Scenario withoutIdleInputs(Scenario scenario);
+
+} // namespace coalescope

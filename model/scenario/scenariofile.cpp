@@ -1,0 +1,150 @@
+#include "model/scenario/scenariofile.h"
+
+#include "model/scenario/inputjson.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <limits>
+
+namespace coalescope {
+namespace {
+
+void writeGpu(Json& object, const GpuChoice& gpu)
+{
+    object["arch"] = gpu.custom.empty() ? Json(gpu.id) : parseJson(gpu.custom);
+    if (gpu.modes.l1)
+        object["l1"] = *gpu.modes.l1;
+    if (gpu.modes.bankBytes)
+        object["bank_bytes"] = *gpu.modes.bankBytes;
+}
+
+GpuChoice readGpu(const JsonField& object)
+{
+    GpuChoice gpu;
+    if (const auto l1 = object.find("l1"))
+        gpu.modes.l1 = l1->boolean();
+    if (object.find("bank_bytes"))
+        gpu.modes.bankBytes = object.intOr("bank_bytes", 4, 4, 16);
+    if (const auto arch = object.find("arch"); arch && arch->isText())
+        gpu.id = architectureNamed(arch->text()).id;
+    else if (arch)
+        gpu.custom = prettyJson(arch->value());
+    gpu.resolve();
+    return gpu;
+}
+
+Json selectionJson(const Selection& selection)
+{
+    Json object = Json::object();
+    if (selection.access)
+        object["access"] = *selection.access;
+    if (selection.position) {
+        object["block"] = selection.position->block;
+        object["warp"] = selection.position->warp;
+        object["occurrence"] = selection.position->occurrence;
+    }
+    if (selection.request)
+        object["request"] = *selection.request;
+    if (const auto& kept = selection.kept) {
+        object["kept"] = {{"label", kept->label}, {"where", kept->where}, {"guessed", kept->guessed}};
+        writeRequest(object["kept"], kept->request);
+    }
+    return object;
+}
+
+Selection readSelection(const JsonField& object)
+{
+    object.allowOnly({"access", "block", "warp", "occurrence", "request", "kept"});
+    const auto number = [&](std::string_view key) {
+        const auto field = object.find(key);
+        return field ? static_cast<std::uint64_t>(field->integer(0, std::numeric_limits<std::int64_t>::max())) : 0;
+    };
+    constexpr int mostInt = std::numeric_limits<int>::max();
+    Selection selection;
+    if (object.find("access"))
+        selection.access = object.intOr("access", 0, 0, mostInt);
+    if (object.find("block") || object.find("warp") || object.find("occurrence"))
+        selection.position = {number("block"), object.intOr("warp", 0, 0, mostInt), number("occurrence")};
+    if (object.find("request"))
+        selection.request = number("request");
+    if (const auto kept = object.find("kept"))
+        selection.kept = {readRequest(*kept), kept->textOr("label"), kept->textOr("where"), kept->booleanOr("guessed", false)};
+    return selection;
+}
+
+Pane readPane(const JsonField& object, const std::string& folder)
+{
+    object.allowOnly({"label", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel", "trace"});
+    Pane pane{object.textOr("label"), readGpu(object)};
+    if (object.find("input"))
+        pane.pinned = readInput(object, folder);
+    return pane;
+}
+
+} // namespace
+
+Json scenarioToJson(const Scenario& scenario, const std::string& folder)
+{
+    Json root = Json::object();
+    if (!scenario.title.empty())
+        root["title"] = scenario.title;
+    writeGpu(root, scenario.gpu);
+    writeInput(root, scenario.input, folder);
+    if (scenario.selection != Selection())
+        root["show"] = selectionJson(scenario.selection);
+    for (const Pane& pane : scenario.comparison) {
+        Json object = Json::object();
+        if (!pane.label.empty())
+            object["label"] = pane.label;
+        writeGpu(object, pane.gpu);
+        if (pane.pinned)
+            writeInput(object, *pane.pinned, folder);
+        root["compare"].push_back(std::move(object));
+    }
+    return root;
+}
+
+Scenario scenarioFromJson(const JsonField& root, const std::string& folder)
+{
+    root.allowOnly({"format", "version", "title", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel",
+                    "trace", "show", "compare"});
+    Scenario scenario{root.textOr("title"), readGpu(root), readInput(root, folder)};
+    if (const auto show = root.find("show"))
+        scenario.selection = readSelection(*show);
+    if (const auto panes = root.find("compare")) {
+        for (const JsonField& pane : panes->items())
+            scenario.comparison.push_back(readPane(pane, folder));
+        if (scenario.comparison.size() >= mostPanes)
+            panes->refuse(fmt::format("may add at most {} panes", mostPanes - 1));
+    }
+    return scenario;
+}
+
+std::string writeScenario(const Scenario& scenario, const std::string& folder)
+{
+    Json root{{"format", scenarioFormat}, {"version", scenarioVersion}};
+    root.update(scenarioToJson(scenario, folder));
+    return prettyJson(root);
+}
+
+Scenario readScenario(std::string_view text, const std::string& folder)
+{
+    const Json json = parseJson(text);
+    const JsonField root(json);
+    checkFormat(root, scenarioFormat, scenarioVersion);
+    return scenarioFromJson(root, folder);
+}
+
+void checkFormat(const JsonField& root, std::string_view format, int newestVersion)
+{
+    root["format"].choice({format});
+    if (const std::int64_t version = root["version"].integer(1, std::numeric_limits<int>::max()); version > newestVersion) {
+        throw InputError(fmt::format("this file has format version {}, from a newer Coalescope; this one reads up to "
+                                     "version {}. Update Coalescope to open it",
+                                     version, newestVersion));
+    }
+}
+
+} // namespace coalescope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/scenario/scenario.h"
+#include "model/support/jsonfield.h"
+
+namespace coalescope {
+
+constexpr std::string_view scenarioFormat = "coalescope-scenario";
+constexpr int scenarioVersion = 1;
+
+/// Paths in the file are relative to `folder`, where that is given.
+Json scenarioToJson(const Scenario& scenario, const std::string& folder = {});
+/// Throws InputError, naming the key. `format` and `version` are not looked at.
+Scenario scenarioFromJson(const JsonField& root, const std::string& folder = {});
+
+std::string writeScenario(const Scenario& scenario, const std::string& folder = {});
+/// Throws InputError; a newer version is refused by name.
+Scenario readScenario(std::string_view text, const std::string& folder = {});
+
+/// Refuses a file that is not of this format, or is of a newer version.
+void checkFormat(const JsonField& root, std::string_view format, int newestVersion);
+
+} // namespace coalescope
