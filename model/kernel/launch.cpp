@@ -129,16 +129,19 @@ private:
     {
         std::uint64_t index = 0;
         try {
-            Machine machine(m_kernel, m_job, 1, true);
+            // A warp that keeps its registers from block to block is set up once.
+            constexpr int mostRegisters = 1 << 16;
             const int warps = m_kernel.warpsPerBlock();
+            const bool keepsWarps = m_blocks > m_threads && m_kernel.program->registers <= mostRegisters / warps;
+            Machine machine(m_kernel, m_job, keepsWarps ? warps : 1, true);
             while ((index = m_next.fetch_add(m_batch)) < m_blocks) {
                 for (const std::uint64_t end = std::min(index + m_batch, m_blocks); index < end && index < m_failedAt;
                      ++index) {
                     m_job.stopIfCancelled();
                     const std::uint64_t block = blockAt(index);
                     for (int warp = 0; warp < warps; ++warp) {
-                        machine.start(0, block, warp);
-                        machine.run(0);
+                        machine.start(keepsWarps ? warp : 0, block, warp);
+                        machine.run(keepsWarps ? warp : 0);
                     }
                 }
                 if (index >= m_failedAt)

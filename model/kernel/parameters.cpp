@@ -22,7 +22,7 @@ const std::string* Parameters::given(std::string_view name) const
     return found == m_values.end() ? nullptr : &found->second;
 }
 
-std::optional<std::int64_t> Parameters::givenInteger(std::string_view name) const
+std::optional<std::int64_t> Parameters::givenInteger(std::string_view name)
 {
     const std::string* text = given(name);
     if (!text)
@@ -31,7 +31,8 @@ std::optional<std::int64_t> Parameters::givenInteger(std::string_view name) cons
         return *text == "true";
     if (const auto value = parseInteger(trimmed(*text)))
         return value;
-    throw LimitError(fmt::format("the value of {}, {}, is not a whole number", name, inQuotes(*text)));
+    m_refusal = fmt::format("the value of {}, {}, is not a whole number", name, inQuotes(*text));
+    throw InputError(m_refusal);
 }
 
 const Parameter* Parameters::find(std::string_view name) const
@@ -69,6 +70,8 @@ void Parameters::allow(std::string_view name)
 
 std::vector<Parameter> Parameters::list() const
 {
+    if (!m_refusal.empty())
+        throw InputError(m_refusal);
     std::map<std::size_t, Parameter> ordered;
     for (const auto& [name, found] : m_entries) {
         if (found.parameter && ((found.taint & (m_used | m_affecting)) || given(name))) {
@@ -101,7 +104,7 @@ bool isUpperCase(std::string_view name)
 
 std::int64_t inventedValue(std::string_view name, const Dim3& grid, const Dim3& block)
 {
-    const std::string word = lowered(name);
+    const std::string word = lowered(name.substr(name.rfind('.') + 1));
     const auto holds = [&](std::initializer_list<std::string_view> parts) {
         return std::any_of(parts.begin(), parts.end(), [&](auto part) { return word.find(part) != std::string::npos; });
     };
@@ -118,6 +121,8 @@ std::int64_t inventedValue(std::string_view name, const Dim3& grid, const Dim3& 
         return block.y > 1 ? block.x : 32;
     if (holds({"block", "thread"}) && !holds({"per_thread", "perthread", "blocks"}))
         return block.x;
+    if (name.find('.') != std::string_view::npos && holds({"stride"}))
+        return across;
     if (holds({"pitch"}))
         return (across * 4 + 511) / 512 * 512;
     if (holds({"width", "cols", "columns"}) || isOneOf(word, "w nx ld lda ldb ldc"))

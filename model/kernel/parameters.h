@@ -16,7 +16,7 @@ public:
     /// What was set for a name; null if nothing was.
     const std::string* given(std::string_view name) const;
     /// Throws InputError if what was set is no whole number.
-    std::optional<std::int64_t> givenInteger(std::string_view name) const;
+    std::optional<std::int64_t> givenInteger(std::string_view name);
     const Parameter* find(std::string_view name) const;
 
     /// Adds a parameter, or replaces the one of its name. It is listed once `use` has seen the returned taint.
@@ -29,7 +29,7 @@ public:
     /// These parameters reach an address, a size or a condition.
     void affect(Taint taint) { m_affecting |= taint; }
 
-    /// Throws InputError if the user set a name that is no parameter.
+    /// Throws InputError if the user set a name that is no parameter, or a value that does not suit it.
     std::vector<Parameter> list() const;
 
 private:
@@ -45,6 +45,7 @@ private:
     std::vector<std::string> m_userNames;
     std::map<std::string, Entry, std::less<>> m_entries;
     std::set<std::string, std::less<>> m_allowed;
+    std::string m_refusal; ///< kept, because errors in host code are passed over
     Taint m_used = 0;
     Taint m_affecting = 0;
 };

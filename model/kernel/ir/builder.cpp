@@ -12,7 +12,6 @@ Builder::Builder(Program& program)
     : m_program(program)
     , m_cells(1)
 {
-    m_program.causes.emplace_back().text = "a value outside a per-thread array, or in one that is too large to follow";
 }
 
 void Builder::finish()

@@ -78,6 +78,8 @@ public:
     void rollBack(const Mark& mark);
     /// The variables older than `mark` that were written since, and whether one came to point somewhere new.
     std::vector<int> writtenSince(const Mark& mark, bool& grew) const;
+    /// Whether some of them were written, and those hold nothing but floats.
+    bool wroteOnlyFloats(const Mark& mark) const;
 
     // buildervariables.cpp: per-thread variables
     /// Returns its address. Without leaves, it is not followed. `key` names the declaration.

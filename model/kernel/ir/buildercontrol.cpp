@@ -111,4 +111,14 @@ std::vector<int> Builder::writtenSince(const Mark& mark, bool& grew) const
     return variables;
 }
 
+bool Builder::wroteOnlyFloats(const Mark& mark) const
+{
+    bool grew = false;
+    const std::vector<int> written = writtenSince(mark, grew);
+    return !written.empty() && std::all_of(written.begin(), written.end(), [&](int variable) {
+        const std::vector<Leaf>& leaves = *m_variables[variable].leaves;
+        return std::all_of(leaves.begin(), leaves.end(), [](const Leaf& leaf) { return isFloat(leaf.type); });
+    });
+}
+
 } // namespace coalescope::lang

@@ -81,19 +81,20 @@ private:
         closeRuns([&](Run& run) {
             if (isOwn(run))
                 return overlaps(run.crossed, member) || run.members.size() + run.crossed.size() > mostMembers;
-            if (run.depth != depth || m_runs.size() > mostRuns || run.crossed.size() > mostMembers)
+            if (m_runs.size() > mostRuns || run.crossed.size() > mostMembers)
                 return true;
             const bool runLoads = run.note.instruction.operation == Operation::Load;
             if ((loads && runLoads) || !mayAlias(run.note, note) || m_objectsOnly)
                 return false;
-            if (*run.terms != form.terms)
+            // The assembler, which alone knows where shared arrays lie, moves nothing past a store to the same one.
+            if (*run.terms != form.terms || run.note.alignment <= run.note.instruction.width)
                 return true;
             // Loads move up to the first of their run, and stores down to the last.
             if (runLoads)
                 run.crossed.push_back(member);
             return !runLoads && overlaps(run.members, member);
         });
-        if (note.isFixed || (m_objectsOnly && !note.object))
+        if (note.isFixed || (m_objectsOnly ? !note.object : note.instruction.space == Space::Constant))
             return;
         auto own = std::find_if(m_runs.begin(), m_runs.end(), isOwn);
         if (own == m_runs.end())
@@ -114,13 +115,14 @@ private:
         }
     }
 
-    /// Global addresses are aligned only as far as their types say. The compiler itself places the other arrays.
+    /// Global addresses are aligned only as far as their types say. The compiler itself places shared arrays.
     void widen(Run& run)
     {
         if (run.members.size() < 2)
             return;
         const Instruction& instruction = run.note.instruction;
-        int alignment = instruction.space == Space::Global || m_objectsOnly ? 1 : m_forms.alignmentOf(*run.terms);
+        const bool byPlacement = instruction.space == Space::Shared && instruction.width > 1 && !m_objectsOnly;
+        int alignment = byPlacement ? m_forms.alignmentOf(*run.terms) : 1;
         std::int64_t aligned = 0;
         for (const Member& member : run.members) {
             const AccessNote& note = m_notes[member.step->target];
@@ -130,7 +132,9 @@ private:
             }
         }
         constexpr int widest = 16;
-        const int width = std::min({alignment, widest, m_gpu.maxWidth(instruction.space, instruction.operation)});
+        constexpr int mostElements = 4;
+        const int width = std::min({alignment, widest, m_objectsOnly ? widest : mostElements * instruction.width,
+                                    m_gpu.maxWidth(instruction.space, instruction.operation)});
         std::map<std::int64_t, std::vector<Member>> windows;
         for (const Member& member : run.members) {
             if (member.end - member.begin <= width)
@@ -155,8 +159,8 @@ private:
                 halves[member.begin - begin >= width / 2].push_back(member);
         }
         const bool loads = instruction.operation == Operation::Load;
-        // Three words of four are loaded at once, the fourth for nothing.
-        const bool nearlyFull = loads && width == 16 && laneCount(bytes) >= 12 && instruction.space != Space::Global;
+        // Three elements of four are loaded at once, the fourth for nothing.
+        const bool nearlyFull = loads && width == 4 * instruction.width && laneCount(bytes) >= 3 * instruction.width;
         instruction.width = width;
         if ((laneCount(bytes) != width && !nearlyFull) || !m_gpu.supports(instruction)) {
             join(halves[0], begin, width / 2);

@@ -14,6 +14,18 @@ std::vector<std::optional<std::int64_t>> constantsByRegister(const Program& prog
     return values;
 }
 
+bool mayTrap(const Step& step, const std::vector<std::optional<std::int64_t>>& constants)
+{
+    return divides(step.op) && !isFloat(step.type) && constants[step.b].value_or(0) == 0;
+}
+
+/// -1 for a step that gives no part of blockIdx.
+int blockAxisOf(const Step& step)
+{
+    const int axis = static_cast<int>(step.number) - static_cast<int>(Coordinate::BlockX);
+    return step.op == Op::Special && axis >= 0 && axis < 3 ? axis : -1;
+}
+
 /// Marks the steps that matter, from the accesses backwards.
 class Liveness {
 public:
@@ -40,7 +52,8 @@ public:
                                                                   : m_writers[step.result];
             m_nextInList[i] = std::exchange(list, i);
             const bool endless = step.op == Op::Repeat && m_nextInList[i] == none;
-            if (step.op == Op::Access || step.op == Op::Barrier || endless || (keepDivisions && mayTrap(step)))
+            if (step.op == Op::Access || step.op == Op::Barrier || endless
+                || (keepDivisions && mayTrap(step, m_constants)))
                 markStep(i);
             if (opensConstruct(step.op))
                 open.push_back(i);
@@ -61,11 +74,6 @@ public:
 
 private:
     static constexpr int none = -1;
-
-    bool mayTrap(const Step& step) const
-    {
-        return divides(step.op) && !isFloat(step.type) && m_constants[step.b].value_or(0) == 0;
-    }
 
     void markStep(int index)
     {
@@ -102,7 +110,7 @@ private:
                 markRegister(variable.first + i);
         }
         // Any other step gives the same for all lanes, so it needs no branch around it.
-        if (step.op >= Op::Shuffle || mayTrap(step))
+        if (step.op >= Op::Shuffle || mayTrap(step, m_constants))
             markStep(m_parents[index]);
         markList(m_parts[index]);
     }
@@ -168,6 +176,26 @@ void foldGivenValues(Program& program)
                   [&](const Step& step) { return step.op == Op::Fence || (step.result && values[step.result]); });
 }
 
+void hoistInvariants(Program& program)
+{
+    enum class Varies : std::uint8_t { ByThread, ByBlock, ByPath };
+    const auto constants = constantsByRegister(program);
+    std::vector<Varies> varies(constants.size());
+    const auto variationOf = [&](const Step& step) { return step.result ? varies[step.result] : Varies::ByPath; };
+    for (const Step& step : program.steps) {
+        Varies own = step.op >= Op::Copy || mayTrap(step, constants) ? Varies::ByPath : Varies::ByThread;
+        if (blockAxisOf(step) >= 0)
+            own = Varies::ByBlock;
+        if (step.result)
+            varies[step.result] = std::max({own, varies[step.a], varies[step.b], varies[step.c]});
+    }
+    std::stable_sort(program.steps.begin(), program.steps.end(),
+                     [&](const Step& a, const Step& b) { return variationOf(a) < variationOf(b); });
+    program.setupSteps
+        = static_cast<int>(std::count_if(program.steps.begin(), program.steps.end(),
+                                         [&](const Step& step) { return variationOf(step) == Varies::ByThread; }));
+}
+
 void link(Program& program)
 {
     std::vector<Register> numbers(static_cast<std::size_t>(program.registers));
@@ -191,8 +219,8 @@ void link(Program& program)
                 numbers[*reg] = count++;
             *reg = numbers[*reg];
         }
-        if (step.op == Op::Special && step.number >= 3 && step.number < 6)
-            program.usesBlockIndex[step.number - 3] = true;
+        if (blockAxisOf(step) >= 0)
+            program.usesBlockIndex[blockAxisOf(step)] = true;
         // A variable that is written where it was declared has no other lanes to keep.
         if ((step.op == Op::Move || step.op == Op::Scatter) && step.depth >= std::ssize(open))
             step.depth = -1;

@@ -8,6 +8,9 @@ namespace coalescope::lang {
 void removeDeadSteps(Program& program, bool keepDivisions);
 /// Puts in the values that the compiler does not know, and moves constant offsets into the accesses.
 void foldGivenValues(Program& program);
+/// Moves to the start the steps that no branch or loop can change, and first among them those that are the same in
+/// every block.
+void hoistInvariants(Program& program);
 /// Numbers the registers densely and works out the jumps.
 void link(Program& program);
 

@@ -76,12 +76,13 @@ struct Cause {
 /// A kernel with all calls inlined and all that cannot reach an address removed.
 struct Program {
     std::vector<lang::Step> steps;
+    int setupSteps = 0; ///< the first steps, which give a warp the same in every block
     lang::Register registers = 1;
     std::vector<std::pair<lang::Register, std::int64_t>> constants;
     int depth = 0; ///< of the deepest construct
     std::vector<lang::IndexedVariable> variables;
     std::vector<std::vector<std::int64_t>> tables;
-    std::vector<lang::Cause> causes;
+    std::vector<lang::Cause> causes; ///< the first is for a variable that was not followed
     std::array<bool, 3> usesBlockIndex{};
 
     /// For those who rewrite the source: its tokens and tree, the kernel's Function (null for a fragment), and the

@@ -9,11 +9,6 @@ namespace {
 
 constexpr int arrayAlignment = 16;
 
-std::int64_t nextMultiple(std::int64_t value, int multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
-}
-
 } // namespace
 
 /// `offset` is from the allocation of a global array, and from the start of any other space.
@@ -66,8 +61,8 @@ Operand Lowering::pointerArgument(const std::string& name, const Type* element, 
 /// A `__shared__`, `__constant__` or `__device__` variable. However often its declaration is inlined, it is one array.
 Value Lowering::staticArray(const Node& declaration, const Type* type)
 {
-    const auto [found, isNew] = m_staticArrays.try_emplace({&declaration, type}, static_cast<int>(m_arrays.size()));
-    if (isNew) {
+    const std::pair key(&declaration, type);
+    if (!m_staticArrays.contains(key)) {
         const Space space = declaration.has(SharedSpace)            ? Space::Shared
             : declaration.has(ConstantSpace) && m_gpu.constantBytes ? Space::Constant
                                                                     : Space::Global;
@@ -75,7 +70,7 @@ Value Lowering::staticArray(const Node& declaration, const Type* type)
         std::int64_t& used = m_spaceUsed[static_cast<std::size_t>(space)];
         const std::int64_t start = space == Space::Global
             ? 0
-            : nextMultiple(used, alignmentOf(declaration.child(2), std::max(arrayAlignment, type->alignment)));
+            : roundedUp(used, alignmentOf(declaration.child(2), std::max(arrayAlignment, type->alignment)));
         if (start + type->bytes > limits::typeBytes)
             fail(declaration, fmt::format("the arrays are larger than the limit of {}", byteSize(limits::typeBytes)));
         if (type->is(Type::Kind::Opaque))
@@ -83,7 +78,8 @@ Value Lowering::staticArray(const Node& declaration, const Type* type)
                         fmt::format("the size of {} is not known, so arrays after it may be placed otherwise",
                                     declaration.text));
         used = isDynamic ? used : start + type->bytes;
-        Array& array = m_arrays[addArray(std::string(declaration.text), space, type, &declaration, start)];
+        const int index = addArray(std::string(declaration.text), space, type, &declaration, start);
+        Array& array = m_arrays[m_staticArrays[key] = index];
         array.isRestricted = !isDynamic;
         array.isDynamic = isDynamic;
         if (isDynamic)
@@ -92,7 +88,7 @@ Value Lowering::staticArray(const Node& declaration, const Type* type)
         std::vector<std::int64_t> initial;
         if (declaration.child(1) && array.element->isInteger() && !type->leaves().empty()) {
             const Value copy = temporary(type, declaration);
-            initialize(copy, {expression(declaration[1])}, declaration);
+            initialize(copy, initializerValues(declaration[1]), declaration);
             for (const Leaf& leaf : type->leaves()) {
                 if (const Operand value = fetch(copy, leaf);
                     value.isConstant() && std::ssize(initial) * array.element->bytes == leaf.offset)
@@ -101,9 +97,8 @@ Value Lowering::staticArray(const Node& declaration, const Type* type)
         }
         prepareContents(array, initial);
     }
-    if (found->second >= std::ssize(m_arrays) || m_arrays[found->second].node != &declaration)
-        fail(declaration, "this array cannot be placed");
-    Value value = lvalue(type, m_arrays[found->second].address, declaration);
+
+    Value value = lvalue(type, m_arrays[m_staticArrays[key]].address, declaration);
     value.isVolatile = declaration.has(Volatile);
     value.alignment = alignmentOf(declaration.child(2), value.alignment);
     return value;
@@ -119,7 +114,7 @@ void Lowering::placeDynamicArrays(Kernel& kernel)
     for (Array& array : m_arrays) {
         if (!array.isDynamic)
             continue;
-        array.info.start = static_cast<Address>(nextMultiple(used, alignment));
+        array.info.start = static_cast<Address>(roundedUp(used, alignment));
         m_builder.changeAtStart(array.address, static_cast<std::int64_t>(array.info.start) + biasOf(Space::Shared));
     }
     if (kernel.sharedBytes > m_gpu.sharedBytes) {

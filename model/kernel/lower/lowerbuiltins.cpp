@@ -40,6 +40,13 @@ std::optional<Value> Lowering::integerCall(std::string_view name, const Values& 
     const auto as = [&](std::size_t i, Scalar type) { return convert(values[i], m_types.of(type), node).operand; };
     const Scalar wide = name.ends_with("ll") ? Scalar::U64 : Scalar::U32;
     const auto counted = [&](Op op, Operand bits) { return m_builder.compute(op, wide, bits); };
+    const Node* owner = node[0].qualifier;
+    if (owner && owner->text == "numeric_limits" && owner->child(0) && isOneOf(name, "max min lowest")
+        && typeOf((*owner)[0])->isInteger()) {
+        const Scalar type = typeOf((*owner)[0])->scalar;
+        const std::int64_t least = isSigned(type) ? INT64_MIN >> (64 - 8 * bytesOf(type)) : 0;
+        return number(type, constant(wrap(type, name == "max" ? ~least : least)));
+    }
     if (values.size() == 1) {
         if (isOneOf(name, "__popc __popcll __builtin_popcount __builtin_popcountll"))
             return number(Scalar::I32, counted(Op::PopCount, as(0, wide)));

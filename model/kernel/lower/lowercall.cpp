@@ -39,12 +39,12 @@ Value Lowering::call(const Node& node)
 
     const std::string_view name = callee.text;
     const Type* owner = callee.qualifier ? tryType(*callee.qualifier) : nullptr;
-    const Symbol* self = nullptr;
     for (const Scope* scope = m_scope.get(); scope && !owner && !callee.qualifier; scope = scope->parent.get()) {
-        self = self ? self : scope->find("this");
-        owner = scope->owner && !methods(*scope->owner, name).empty() ? scope->owner : nullptr;
+        for (const Type* type = scope->owner; type && !owner; type = type->base())
+            owner = methods(*type, name).empty() ? nullptr : scope->owner;
     }
     if (owner) {
+        const Symbol* self = local("this");
         const Value object = self ? dereference(self->value, callee) : Value{owner};
         if (const auto result = callMethod(object, name, templateArguments(callee), values, node))
             return *result;
@@ -75,9 +75,10 @@ std::vector<const Node*> Lowering::methods(const Type& type, std::string_view na
 {
     std::vector<const Node*> found;
     if (type.is(Type::Kind::Closure) && name == "operator()")
-        found.push_back(type.declaration);
+        return type.declaration->kind == Syntax::Name ? globals(*type.declaration) : std::vector{type.declaration};
     if (!type.is(Type::Kind::Struct) || !type.declaration)
         return found;
+    m_work += (*type.declaration)[0].children.size() / 16;
     for (const Node* member : (*type.declaration)[0].children) {
         if (member->kind == Syntax::Function && member->text == name && member->child(2))
             found.push_back(member);
@@ -96,19 +97,20 @@ std::optional<Value> Lowering::callMethod(const Value& object, std::string_view 
 {
     const Type& type = *object.type;
     std::vector<const Node*> functions = methods(type, name);
-    if (name.starts_with("operator"))
+    if (name.starts_with("operator") && type.is(Type::Kind::Struct))
         std::erase_if(functions, [](const Node* function) { return function->has(Static); });
     if (const auto callee = choose(functions, type.scope, given, values))
         return invoke(*callee, type.is(Type::Kind::Struct) && object.isLvalue ? &object : nullptr, values, node);
-    const bool derives
-        = type.is(Type::Kind::Struct) && type.declaration && type.declaration->child(1) && name != "operator=";
-    return derives ? callMethod(part(object, type.fields[0].type, 0), name, given, values, node) : std::nullopt;
+    const Type* base = name == "operator=" ? nullptr : type.base();
+    return base ? callMethod(part(object, base, 0), name, given, values, node) : std::nullopt;
 }
 
-/// A struct in memory that a function gets by reference stays one access of the source, whatever the function does.
+/// A small struct in memory that a function gets by reference stays one access of the source, whatever the function
+/// does.
 Value Lowering::asObject(Value value)
 {
-    if (value.type->is(Type::Kind::Struct) && !value.object && isInMemory(value)) {
+    constexpr int largest = 32;
+    if (value.type->is(Type::Kind::Struct) && value.type->bytes <= largest && !value.object && isInMemory(value)) {
         value.object = ++m_objects;
         value.objectSource = value.source;
     }
@@ -121,17 +123,13 @@ Value Lowering::passed(const Node& parameter, Value value)
     const Type* type = deducedType(parameter[0], value);
     const bool isReference = parameter[0].kind == Syntax::ReferenceType;
     if (isReference && value.isLvalue) {
-        const bool isBase
-            = !value.type->fields.empty() && value.type->fields[0].name.empty() && value.type->fields[0].type == type;
+        const bool isBase = value.type->base() == type;
         if (value.type == type || isBase || type->is(Type::Kind::Opaque))
             return asObject(isBase ? part(value, type, 0) : value);
     }
     if (type->is(Type::Kind::Array))
         type = m_types.pointerTo(type->element, parameter.has(Volatile));
-    value = convert(value, type, *value.source);
-    const Value variable = temporary(type, parameter);
-    store(variable, value);
-    return variable;
+    return copyOf(convert(value, type, *value.source), parameter);
 }
 
 Value Lowering::invoke(const Callee& callee, const Value* object, const Values& values, const Node& node)
@@ -153,8 +151,10 @@ Value Lowering::invoke(const Callee& callee, const Value* object, const Values& 
         bind("this", {self});
     }
     const std::vector<const Node*>& parameters = function[1].children;
+    if (values.size() < parameters.size() && !callee.defaults)
+        fail(function, "a conversion takes no arguments");
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-        Value value = i < values.size() ? values[i] : expression((*parameters[i])[1]);
+        Value value = i < values.size() ? values[i] : expression((*callee.defaults)[1][i][1]);
         value.source = value.source ? value.source : &node;
         // The items of a list are expressions of the caller.
         if (!value.type && i < values.size()) {
@@ -182,6 +182,9 @@ Value Lowering::invoke(const Callee& callee, const Value* object, const Values& 
     const bool together = !m_builder.someLeft(frame.depth);
     m_builder.close();
 
+    // An element that an accessor picks out is an access of its own.
+    if (frame.result.type && !frame.result.type->is(Type::Kind::Struct))
+        frame.result.object = 0;
     if (together && frame.result.type)
         return frame.result;
     if (frame.slot.type)
@@ -209,7 +212,7 @@ void Lowering::initializeMembers(const Node& constructor, const Value& object)
             initializer = member.declaration->child(1);
         if (!initializer)
             continue;
-        Values values = initializer->kind == Syntax::List ? arguments(*initializer) : Values{expression(*initializer)};
+        Values values = initializerValues(*initializer);
         if (member.declaration && (*member.declaration)[0].kind == Syntax::ReferenceType && values.size() == 1)
             values[0] = {member.type, values[0].operand};
         initialize(part(object, member.type, member.offset), values, *initializer);
@@ -220,12 +223,8 @@ Value Lowering::lambda(const Node& node)
 {
     auto captured = std::make_shared<Scope>(Scope{m_scope});
     const auto copy = [&](const Node& name, const Value& value) {
-        Value kept = load(value);
-        if (!value.type->is(Type::Kind::Array)) {
-            kept = temporary(kept.type, name);
-            store(kept, load(value));
-        }
-        captured->names.emplace_back(name.text, Symbol{value.type->is(Type::Kind::Array) ? value : kept});
+        const bool isArray = value.type && value.type->is(Type::Kind::Array);
+        captured->names.emplace_back(name.text, Symbol{isArray ? value : copyOf(load(value), name)});
     };
     std::map<std::string_view, bool> byReference;
     for (std::size_t i = 1; i < node.children.size(); ++i) {
@@ -240,9 +239,7 @@ Value Lowering::lambda(const Node& node)
         if (name.kind != Syntax::Name || captured->find(name.text)
             || byReference.try_emplace(name.text, node.has(ByReference)).first->second)
             return;
-        const Symbol* symbol = nullptr;
-        for (const Scope* scope = m_scope.get(); scope && !symbol; scope = scope->parent.get())
-            symbol = scope->find(name.text);
+        const Symbol* symbol = local(name.text);
         if (symbol && symbol->value.isLvalue && !isInMemory(symbol->value))
             copy(name, symbol->value);
     });

@@ -52,7 +52,10 @@ const Type* Lowering::deducedType(const Node& pattern, const Value& initial)
             ? m_types.pointerTo(initial.type->element, initial.isVolatile)
             : initial.type;
     const Type* type = typeOf(pattern);
-    return type->is(Type::Kind::Group) && initial.type && initial.type->is(Type::Kind::Group) ? initial.type : type;
+    const bool adopts = initial.type
+        && (type->is(Type::Kind::Group) ? initial.type->is(Type::Kind::Group)
+                                        : type->name == functionPointerName && initial.type->is(Type::Kind::Closure));
+    return adopts ? initial.type : type;
 }
 
 /// An integer constant becomes a parameter if it is written as a number, or if the user set it.
@@ -62,7 +65,7 @@ Value Lowering::adjustable(const Node& declaration, Value value)
     const Parameter* other = m_parameters.find(name);
     const bool isHost = m_mode == Mode::Host;
     const bool isKnown = value.operand.isConstant();
-    if (!value.type->isInteger() || (!isKnown && !isHost)
+    if (!value.type->isInteger() || (m_scope->owner && !m_scope->owner->arguments.empty()) || (!isKnown && !isHost)
         || (other && other->kind != Parameter::Kind::Constant && !isHost))
         return value;
     if (isKnown && !m_parameters.given(name)
@@ -80,7 +83,7 @@ Value Lowering::variable(const Node& node)
     const bool inMemory = m_mode != Mode::Host && node.has(SharedSpace | ConstantSpace | DeviceSpace);
     Values values;
     if (initializer && !(inMemory && isList))
-        values = isList ? arguments(*initializer) : Values{expression(*initializer)};
+        values = initializerValues(*initializer);
     const Type* type = deducedType(node[0], values.empty() ? Value{} : values[0]);
     if (type->count < 0 && type->is(Type::Kind::Array) && isList)
         type = m_types.arrayOf(type->element, std::ssize(initializer->children));
@@ -112,6 +115,11 @@ Lowering::Values Lowering::arguments(const Node& list)
     for (const Node* item : list.children)
         values.push_back(expression(*item));
     return values;
+}
+
+Lowering::Values Lowering::initializerValues(const Node& initializer)
+{
+    return initializer.kind == Syntax::List ? arguments(initializer) : Values{expression(initializer)};
 }
 
 void Lowering::initializeByDefault(const Value& target, const Node& node)
@@ -184,7 +192,7 @@ void Lowering::initializeParts(const Value& target, const Values& values, std::s
             const Node* preset = member.declaration ? member.declaration->child(1) : nullptr;
             const Override inside(m_scope, preset ? type.scope : m_scope);
             initialize(slot,
-                       preset ? (preset->kind == Syntax::List ? arguments(*preset) : Values{expression(*preset)})
+                       preset                    ? initializerValues(*preset)
                            : type.name == "dim3" ? Values{number(Scalar::I32, constant(1))}
                                                  : Values{},
                        node);

@@ -123,7 +123,7 @@ Value Lowering::objectOf(const Node& member)
     const Node* root = &member[0];
     while (root->kind == Syntax::Subscript)
         root = root->child(0);
-    if (isUndeclared(*root))
+    if (isUndeclared(*root) && (root == &member[0] || m_mode != Mode::Kernel))
         fail(*root, fmt::format("{} is not declared, so its member {} cannot be found", root->text, member[1].text));
     const Value object = expression(member[0]);
     if (member.text == "->" || !object.type)
@@ -185,7 +185,7 @@ Value Lowering::convert(Value value, const Type* to, const Node& node)
     if (to->is(Type::Kind::Void))
         return {to};
     if (value.type->is(Type::Kind::Struct) && value.type != to) {
-        if (const auto& fields = value.type->fields; !fields.empty() && fields[0].name.empty() && fields[0].type == to)
+        if (value.type->base() == to)
             return load(part(value, to, 0));
         const std::vector<const Node*> conversions = methods(*value.type, "operator");
         if (!conversions.empty()) {

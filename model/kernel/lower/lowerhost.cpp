@@ -55,6 +55,7 @@ bool Lowering::leadsToLaunch(const Node& node) const
 {
     bool found = false;
     walk(node, [&](const Node& part) {
+        m_work += m_depth > 0;
         if (part.kind == Syntax::Launch || part.kind == Syntax::Call)
             found |= m_launchers.contains(part[0].text)
                 && (part.kind == Syntax::Launch) == (part[0].text == m_launched->text);
@@ -76,10 +77,11 @@ void Lowering::hostStatement(const Node& node)
             const bool isLoop = branches && node.kind != Syntax::If;
             // Loops that fill arrays and check results say nothing about the launch; one that rounds a size up does.
             bool indexes = false;
-            walk(node, [&](const Node& part) { indexes |= isLoop && part.kind == Syntax::Subscript; });
+            if (isLoop)
+                walk(node, [&](const Node& part) { indexes |= part.kind == Syntax::Subscript; });
             if (!indexes)
                 statement(node);
-            return;
+            return launchInside(node);
         }
         const auto inside = enterScope(m_scope);
         if (node.kind != Syntax::Switch && node.child(0))
@@ -94,11 +96,27 @@ void Lowering::hostStatement(const Node& node)
         throw;
     } catch (const InputError&) {
         rollBack(before);
+        launchInside(node);
+        const Node* assigned
+            = node.kind == Syntax::Expression && node[0].kind == Syntax::Assign ? node[0].child(0) : nullptr;
+        if (const Symbol* symbol = assigned ? local(assigned->text) : nullptr)
+            clobber(symbol->value.operand, m_builder.unknown(0));
         if (node.kind != Syntax::Variable)
             return;
         const Type* type = m_types.builtIn(node[0].text);
         const Value unknown{type && type->isInteger() ? type : m_types.opaque(node.text), m_builder.unknown(0)};
         bind(node.text, {adjustable(node, unknown)});
+    }
+}
+
+/// For a launch in a lambda that some dispatcher would call.
+void Lowering::launchInside(const Node& statement)
+{
+    if (statement.kind == Syntax::Expression) {
+        walk(statement, [&](const Node& part) {
+            if (part.kind == Syntax::Launch)
+                launch(part);
+        });
     }
 }
 
@@ -120,8 +138,12 @@ void Lowering::launch(const Node& node)
     attempt([&] { m_launch.grid = launchSize(node[1].child(0), m_launch.gridTaint); });
     attempt([&] { m_launch.block = launchSize(node[1].child(1), m_launch.blockTaint); });
     for (const Node* argument : node[0].children) {
+        const Node* parameters = m_launched->templateParameters;
+        const Node* parameter = parameters ? parameters->child(m_launch.templateArguments.size()) : nullptr;
         m_launch.templateArguments.emplace_back();
-        attempt([&] { m_launch.templateArguments.back() = templateArgument(*argument); });
+        if (parameter
+            && (parameter->kind != Syntax::Alias || !isUndeclared(*argument) || m_types.builtIn(argument->text)))
+            attempt([&] { m_launch.templateArguments.back() = templateArgument(*argument); });
     }
     for (const Node* argument : node[2].children) {
         m_launch.arguments.emplace_back();
@@ -131,8 +153,12 @@ void Lowering::launch(const Node& node)
         const bool points = parameter && (*parameter)[0].kind != Syntax::Name;
         attempt([&] {
             const Value value = points && isUndeclared(*argument) ? Value{} : rvalue(*argument);
-            if (value.type && (!points || value.type->is(Type::Kind::Pointer)) && !value.operand.origins)
-                m_launch.arguments.back() = value;
+            if (!value.type || (points && !value.type->is(Type::Kind::Pointer)))
+                return;
+            // A pointer that is still null was allocated by code that could not be followed.
+            const bool isLost = points && value.operand.is(0) && !isOneOf(argument->text, "nullptr NULL");
+            m_launch.arguments.back()
+                = {value.type, isLost || value.operand.origins ? m_builder.unknown(0) : value.operand};
         });
     }
     throw LaunchFound();
@@ -146,7 +172,7 @@ std::optional<Dim3> Lowering::launchSize(const Node* node, Taint& taint)
     std::array<std::uint32_t, 3> extents{};
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
         const Operand extent = fetch(size, size.type->leaves()[axis]);
-        if (!extent.isConstant())
+        if (!extent.isConstant() || extent.is(0))
             return std::nullopt;
         extents[axis] = static_cast<std::uint32_t>(extent.value);
         taint |= extent.taint;

@@ -31,14 +31,18 @@ Lowering::Lowering(Compilation& compilation, const Dim3& grid, const Dim3& block
     , m_argumentScope(m_scope)
 {
     m_program->unit = compilation.unit;
+    cause({}, "a variable that has no value, is indexed out of range or is too large to follow", {});
     m_outermost.returnType = m_types.none();
     m_builder.open(Op::Block);
     if (!m_unit.root)
         return;
     for (const Node* item : m_unit.root->children) {
         m_atFileScope.insert(item);
-        if (item->kind >= Syntax::Variable && !item->text.empty())
-            m_globals[item->text].push_back(item);
+        if (item->kind >= Syntax::Variable && !item->text.empty()) {
+            // A definition goes before a mere declaration.
+            std::vector<const Node*>& same = m_globals[item->text];
+            same.insert(!same.empty() && same[0]->has(Extern) ? same.begin() : same.end(), item);
+        }
         for (const Node* part : item->children) {
             if (part
                 && (item->kind == Syntax::Invalid
@@ -87,7 +91,8 @@ int Lowering::cause(const Node& node, std::string_view what, std::string_view na
     const auto [found, isNew] = m_causes.try_emplace({&node, name}, static_cast<int>(m_program->causes.size()));
     if (isNew)
         m_program->causes.push_back(
-            {fmt::format("{} (line {})", fmt::format(fmt::runtime(what), name), m_unit.source->place(node.span).line),
+            {fmt::format(fmt::runtime(what), name)
+                 + (found->second ? fmt::format(" (line {})", m_unit.source->place(node.span).line) : ""),
              arrays});
     return found->second;
 }
@@ -185,11 +190,18 @@ void Lowering::bindKernelTemplate(const Node& function, const HostLaunch& launch
         const Symbol symbol = known ? *known : preset ? templateArgument(*preset) : Symbol{};
         if (parameter->text.empty())
             continue;
+        if (symbol.typeTemplate || (symbol.value.type && symbol.value.type->is(Type::Kind::Closure))) {
+            bind(parameter->text, symbol);
+            continue;
+        }
         if (parameter->kind == Syntax::Alias) {
             bind(parameter->text, {.type = parameterType(parameter->text, symbol.type, *parameter)});
             continue;
         }
         const Type* type = (*parameter)[0].text == "auto" ? m_types.of(Scalar::I32) : typeOf((*parameter)[0]);
+        if (!type->is(Type::Kind::Number))
+            fail(*parameter,
+                 fmt::format("{} has no value: only a launch in the source can give it one", parameter->text));
         const Operand value = parameterValue(std::string(parameter->text), Parameter::Kind::TemplateValue, type,
                                              symbol.value.type ? &symbol.value.operand : nullptr, *parameter);
         m_parameters.use(value.taint);
@@ -269,6 +281,7 @@ void Lowering::finish(Kernel& kernel)
     kernel.sites = assignSites(program, m_written, m_notes);
     foldGivenValues(program);
     removeDeadSteps(program, keepDivisions);
+    hoistInvariants(program);
     link(program);
 
     for (Array& array : m_arrays) {

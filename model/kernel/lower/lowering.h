@@ -68,6 +68,7 @@ private:
     struct Callee {
         const Node* function = nullptr;
         ScopePointer scope;
+        const Node* defaults = nullptr; ///< the declaration that has its default arguments
         int score = 0;
     };
 
@@ -124,12 +125,14 @@ private:
 
     // lowernames.cpp
     std::vector<const Node*> globals(const Node& name) const;
+    const Symbol* local(std::string_view name) const;
     std::optional<Symbol> lookUp(const Node& name);
     std::optional<Symbol> lookUpGlobal(const Node& name);
     Symbol globalSymbol(const Node& declaration, const Node& name);
     std::optional<Value> builtInValue(const Node& name);
     Value named(const Node& name);
     Value freeName(const Node& name, const Value* assigned);
+    const Type* guessedStruct(const Node& name, const Type* scalar);
     Value undeclaredArray(const Node& name, int rank);
     bool isUndeclared(const Node& node);
     Operand parameterValue(const std::string& name, Parameter::Kind kind, const Type* type, const Operand* known,
@@ -144,6 +147,7 @@ private:
     const Type* libraryType(const Node& name);
     const Type* parameterType(std::string_view name, const Type* known, const Node& where);
     const Type* arrayType(const Node& node);
+    void checkDepth(const Type& part, const Node& node) const;
     const Type* structType(const Node& declaration, const ScopePointer& around, Symbols arguments);
     void layOut(Type& type);
     const Type* enumType(const Node& declaration);
@@ -166,6 +170,7 @@ private:
     Value lvalue(const Type* type, Operand address, const Node& source) const;
     Value part(Value whole, const Type* type, std::int64_t offset);
     Value temporary(const Type* type, const Node& source, int depth = -1);
+    Value copyOf(const Value& value, const Node& source);
     Value unknownValue(const Type* type, const Node& source, Operand why);
     bool isInMemory(const Value& value) const;
     void request(const Value& place, const Transfer& transfer);
@@ -218,6 +223,7 @@ private:
     const Type* deducedType(const Node& pattern, const Value& initial);
     Value adjustable(const Node& declaration, Value value);
     Values arguments(const Node& list);
+    Values initializerValues(const Node& initializer);
     void initialize(const Value& target, const Values& values, const Node& node);
     void initializeParts(const Value& target, const Values& values, std::size_t& next, const Node& node);
     void initializeByDefault(const Value& target, const Node& node);
@@ -232,7 +238,8 @@ private:
     void rangeLoop(const Node& node);
     void loopBody(const Node& body);
     bool unroll(const Node& node);
-    std::optional<int> countTrips(const Node& node);
+    int mostTrips() const;
+    int countTrips(const Node& node);
     void keepRolled(const Node& node);
 
     // lowercall.cpp
@@ -262,6 +269,7 @@ private:
     // lowerhost.cpp
     bool leadsToLaunch(const Node& node) const;
     void hostStatement(const Node& node);
+    void launchInside(const Node& statement);
     void launch(const Node& node);
     std::optional<Dim3> launchSize(const Node* node, Taint& taint);
 
@@ -283,9 +291,10 @@ private:
     Frame m_outermost;
     Frame* m_frame = &m_outermost;
     bool m_wantsConstant = false;
+    bool m_compilerUnrolls = false; ///< in a loop that only we keep rolled
     int m_depth = 0;
     int m_callDepth = 0;
-    std::uint64_t m_work = 0;
+    mutable std::uint64_t m_work = 0;
 
     std::unordered_map<std::string_view, std::vector<const Node*>> m_globals;
     std::unordered_set<const Node*> m_atFileScope;
@@ -295,7 +304,7 @@ private:
     std::map<std::string, Span, std::less<>> m_inventedAt;
     std::map<std::pair<const Node*, std::string_view>, int> m_causes;
     std::map<std::pair<int, const Node*>, int> m_paths;
-    std::unordered_set<const Node*> m_rolledLoops;
+    std::unordered_map<const Node*, bool> m_rolledLoops; ///< true where a compiler would unroll it all the same
     std::unordered_map<const Node*, std::vector<const void*>> m_loopWrites;
 
     std::deque<Array> m_arrays;

@@ -27,6 +27,14 @@ Value Lowering::temporary(const Type* type, const Node& source, int depth)
                   source);
 }
 
+/// A new variable that holds an rvalue.
+Value Lowering::copyOf(const Value& value, const Node& source)
+{
+    const Value variable = temporary(value.type, source);
+    store(variable, value);
+    return variable;
+}
+
 Value Lowering::unknownValue(const Type* type, const Node& source, Operand why)
 {
     why.origins = 0;
@@ -57,7 +65,7 @@ bool Lowering::isInMemory(const Value& value) const
 void Lowering::request(const Value& place, const Transfer& transfer)
 {
     if (!isInMemory(place)) {
-        if (!place.operand.isConstant() && m_mode == Mode::Kernel && place.source) {
+        if (!place.operand.isConstant() && m_mode == Mode::Kernel && place.source && !m_compilerUnrolls) {
             warn(*place.source,
                  fmt::format("{} has an index that is not constant, so the compiler may keep this per-thread array in "
                              "local memory; it is counted as registers",
@@ -165,7 +173,7 @@ Operand Lowering::fetch(const Value& place, const Leaf& leaf)
     const Array* named = nullptr;
     for (int origin : origins) {
         named = origin >= 0 ? &m_arrays[origin] : named;
-        if (named && !named->firstStore)
+        if (named && !named->firstStore && !named->element->isSmallFloat && !named->element->is(Type::Kind::Pointer))
             steering.push_back(origin);
     }
     const std::string_view what

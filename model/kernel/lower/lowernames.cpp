@@ -70,6 +70,7 @@ std::vector<const Node*> Lowering::globals(const Node& name) const
     const auto found = m_globals.find(name.text);
     if (found == m_globals.end())
         return {};
+    m_work += found->second.size() / 4;
     std::vector<const Node*> near;
     for (const Node* declaration : found->second) {
         if (declaration->nameSpace == (name.qualifier ? name.qualifier->text : name.nameSpace)
@@ -81,6 +82,14 @@ std::vector<const Node*> Lowering::globals(const Node& name) const
     return near.empty() && !fromLibrary ? found->second : near;
 }
 
+const Symbol* Lowering::local(std::string_view name) const
+{
+    const Symbol* symbol = nullptr;
+    for (const Scope* scope = m_scope.get(); scope && !symbol; scope = scope->parent.get())
+        symbol = scope->find(name);
+    return symbol;
+}
+
 std::optional<Symbol> Lowering::lookUp(const Node& name)
 {
     if (name.qualifier) {
@@ -90,13 +99,13 @@ std::optional<Symbol> Lowering::lookUp(const Node& name)
         const Symbol* symbol = owner->scope ? owner->scope->find(name.text) : nullptr;
         return symbol ? std::optional(*symbol) : std::nullopt;
     }
-    const Symbol* self = nullptr;
     for (const Scope* scope = m_scope.get(); scope; scope = scope->parent.get()) {
         m_work += scope->names.size() / 64;
         if (const Symbol* symbol = scope->find(name.text))
             return *symbol;
-        self = self ? self : scope->find("this");
-        if (const auto found = self && scope->owner ? scope->owner->field(name.text) : std::nullopt)
+
+        const auto found = scope->owner ? scope->owner->field(name.text) : std::nullopt;
+        if (const Symbol* self = found ? local("this") : nullptr)
             return Symbol{field(dereference(self->value, name), *found, name)};
     }
     return lookUpGlobal(name);
@@ -238,6 +247,8 @@ Value Lowering::named(const Node& name)
     for (const Node* declaration : globals(name)) {
         if (declaration->kind == Syntax::Invalid)
             fail(*declaration, std::string(declaration->text));
+        if (declaration->kind == Syntax::Function && declaration->child(2))
+            return {m_types.add({.kind = Type::Kind::Closure, .name = std::string(name.text), .declaration = &name})};
     }
     if (name.qualifier || !globals(name).empty())
         return {m_types.opaque(name.text), m_builder.unknown(cause(name, "{}, which is not defined here", name.text))};
@@ -252,7 +263,7 @@ Value Lowering::freeName(const Node& name, const Value* assigned)
     const bool isFixed = m_wantsConstant || isUpperCase(name.text);
     if (known != m_freeNames.end() && !(m_wantsConstant && m_parameters.find(name.text)))
         return known->second;
-    std::vector<Operand> initial;
+    std::vector<Operand> initial(assigned ? type->leaves().size() : 0, m_builder.atStart(Op::Unknown, 0));
     if (!assigned) {
         const Operand value = parameterValue(std::string(name.text), Parameter::Kind::FreeName, type, nullptr, name);
         if (m_mode == Mode::Pattern)
@@ -264,6 +275,26 @@ Value Lowering::freeName(const Node& name, const Value* assigned)
     return m_freeNames[name.text] = lvalue(type, m_builder.declareAtStart(type->leaves(), type->bytes, initial), name);
 }
 
+/// If the source names members of an undeclared array's elements, a struct of just those; otherwise `scalar`.
+const Type* Lowering::guessedStruct(const Node& name, const Type* scalar)
+{
+    constexpr std::size_t mostFields = 64;
+    Type type{.kind = Type::Kind::Struct, .bytes = 0, .alignment = scalar->alignment, .isVector = true};
+    walk(*m_unit.root, [&](const Node& node) {
+        ++m_work;
+        const Node* root = node.kind == Syntax::Member ? node.child(0) : nullptr;
+        for (int rank = 0; root && root->kind == Syntax::Subscript && rank < 4; ++rank)
+            root = root->child(0);
+        if (!root || root->kind != Syntax::Name || root->text != name.text || type.field(node[1].text)
+            || type.fields.size() >= mostFields)
+            return;
+        type.name += fmt::format("{} {}", type.fields.empty() ? "struct { " + scalar->name : ",", node[1].text);
+        type.fields.push_back({node[1].text, scalar, std::exchange(type.bytes, type.bytes + scalar->bytes)});
+    });
+    type.name += "; }";
+    return type.fields.empty() ? scalar : m_types.add(std::move(type));
+}
+
 Value Lowering::undeclaredArray(const Node& name, int rank)
 {
     if (m_mode != Mode::Kernel)
@@ -272,6 +303,7 @@ Value Lowering::undeclaredArray(const Node& name, int rank)
     const std::string word = lowered(text);
     const Type* type = m_types.of(
         word.find("ind") != std::string::npos || word.find("idx") != std::string::npos ? Scalar::I32 : Scalar::F32);
+    type = guessedStruct(name, type);
     const std::string elements = type->name;
     constexpr int assumedExtent = 32;
     for (int i = 1; i < rank; ++i)
@@ -312,8 +344,8 @@ Operand Lowering::parameterValue(const std::string& name, Parameter::Kind kind, 
     } else {
         const bool isCounted = type->isInteger() && scalar != Scalar::Bool;
         const std::int64_t invented = earlier && earlier->invented ? earlier->value
-            : isCounted ? inventedValue(name.substr(name.rfind('.') + 1), m_grid, m_block)
-                        : 1;
+            : isCounted                                            ? inventedValue(name, m_grid, m_block)
+                                                                   : 1;
         value = constant(evaluate(Op::Convert, scalar, invented, static_cast<int>(Scalar::I64)));
         parameter.invented = true;
     }

@@ -57,9 +57,10 @@ Value Lowering::unary(const Node& node)
     if (text == "&") {
         if (operand.type && operand.type->is(Type::Kind::Opaque) && !operand.isLvalue)
             return operand;
-        if (!operand.isLvalue)
+        if (!operand.isLvalue && (node[0].kind != Syntax::Name || m_mode == Mode::Pattern))
             fail(node, fmt::format("{} has no address", label(node[0])));
-        return {m_types.pointerTo(operand.type, operand.isVolatile), operand.operand};
+        const Value object = operand.isLvalue ? operand : copyOf(operand, node);
+        return {m_types.pointerTo(operand.type, operand.isVolatile), object.operand};
     }
     const Value one = number(Scalar::I32, constant(1));
     if (const auto result = isStruct(operand)

@@ -51,7 +51,7 @@ public:
         }
         std::string code(m_node.text);
         for (std::size_t at = 0; (at = code.find('\\', at)) != std::string::npos;)
-            code.replace(at, 2, " ");
+            std::fill_n(&code[at], std::min<std::size_t>(2, code.size() - at), ' ');
         for (std::string_view text : splitPtx(code, ';', false))
             instruction(text.substr(std::min(text.find_first_not_of("{} \t"), text.size())));
         for (std::size_t i = 0; i < outputs.size(); ++i) {

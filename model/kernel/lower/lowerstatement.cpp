@@ -136,8 +136,11 @@ void Lowering::loop(const Node& node)
     const auto inside = enterScope(m_scope);
     if (node.child(0))
         statement(node[0]);
-    if (!unroll(node))
-        keepRolled(node);
+    if (unroll(node))
+        return;
+    const auto rolled = m_rolledLoops.find(&node);
+    const Override quiet(m_compilerUnrolls, m_compilerUnrolls || (rolled != m_rolledLoops.end() && rolled->second));
+    keepRolled(node);
 }
 
 void Lowering::loopBody(const Node& body)
@@ -165,12 +168,17 @@ void Lowering::rangeLoop(const Node& node)
     m_builder.close();
 }
 
-/// Runs the head of a `for` alone. Empty unless it ends within the limit.
-std::optional<int> Lowering::countTrips(const Node& node)
+int Lowering::mostTrips() const
+{
+    return m_compilation.options.merge || m_wantsConstant ? limits::mergedTrips : limits::unrolledTrips;
+}
+
+/// Runs the head of a `for` alone. -1 unless it ends within the limit.
+int Lowering::countTrips(const Node& node)
 {
     const Checkpoint before = checkpoint();
-    std::optional<int> found;
-    for (int trips = 0; trips <= limits::unrolledTrips && !found; ++trips) {
+    int found = -1;
+    for (int trips = 0; trips <= mostTrips() && found < 0; ++trips) {
         const Operand test = condition(node[1]);
         if (!test.isConstant())
             break;
@@ -190,31 +198,41 @@ bool Lowering::unroll(const Node& node)
     if (m_rolledLoops.contains(&node) || m_work > limits::loweringWork / 2 || m_builder.size() > limits::steps / 2)
         return false;
     const bool hasHead = node.child(1) && node.child(2);
-    const std::optional<int> expected = hasHead ? countTrips(node) : std::nullopt;
-    if (hasHead && !expected)
+    const int expected = hasHead ? countTrips(node) : 0;
+    if (expected < 0)
         return false;
 
     const Checkpoint before = checkpoint();
     const std::uint64_t workBefore = m_work;
     const int depth = m_builder.open(Op::Block);
     const Override breaks(m_frame->breakDepth, depth);
+    // Nothing is gained by writing out the arithmetic of a register tile, which is most of a matrix product.
+    bool isIdle = false;
     for (int trips = 0; m_builder.reachable(); ++trips) {
         const bool tests = node.child(1) && (trips > 0 || node.kind == Syntax::For);
         const Operand test = tests ? condition(node[1]) : constant(1);
         if (test.is(0))
             break;
         const std::uint64_t work = m_work - workBefore;
-        const std::uint64_t projected = trips ? std::max(work, work / trips * expected.value_or(0)) : 0;
-        if (!test.isConstant() || trips > limits::unrolledTrips || projected > limits::unrolledWork
-            || (!expected && m_builder.someLeft(depth))) {
+        const std::uint64_t projected = trips ? std::max(work, work / trips * expected) : 0;
+        const bool isTooLong = trips > mostTrips() || projected > limits::unrolledWork;
+        if (!test.isConstant() || isTooLong || isIdle || (!expected && m_builder.someLeft(depth))) {
+            const std::vector<Warning> found(m_warnings.begin() + static_cast<std::ptrdiff_t>(before.warnings),
+                                             m_warnings.end());
             rollBack(before);
+            for (const Warning& warning : isIdle ? found : std::vector<Warning>())
+                addWarning(m_warnings, warning);
             if (trips)
-                m_rolledLoops.insert(&node);
+                m_rolledLoops[&node] = expected && test.isConstant();
             return false;
         }
         if (node.unroll && trips % node.unroll == 0)
             m_builder.emit({.op = Op::Fence});
+        const std::optional<Builder::Mark> first
+            = trips == 0 && expected > 2 ? std::optional(m_builder.mark()) : std::nullopt;
         loopBody(node[3]);
+        isIdle = first && m_notes.size() == before.notes && !m_wantsConstant && m_mode == Mode::Kernel
+            && m_builder.wroteOnlyFloats(*first);
         if (node.child(2) && m_builder.reachable())
             expression(node[2]);
     }

@@ -21,13 +21,16 @@ bool mentionsAuto(const Node& type)
 
 Symbol Lowering::templateArgument(const Node& node)
 {
+    const auto symbol = node.kind == Syntax::Name && !node.has(Templated) ? lookUp(node) : std::nullopt;
+    if (symbol && symbol->typeTemplate)
+        return *symbol;
     if (const Type* type = tryType(node))
         return {.type = type};
     const Override constants(m_wantsConstant, true);
     const Value value = rvalue(node);
     if (value.type->is(Type::Kind::Opaque))
         return {.type = value.type};
-    if (!value.type->isScalar() || !value.operand.isConstant())
+    if (!value.type->is(Type::Kind::Closure) && (!value.type->isScalar() || !value.operand.isConstant()))
         fail(node, fmt::format("{} must be a constant", label(node)));
     return {value};
 }
@@ -52,7 +55,7 @@ void Lowering::bindGiven(const Node& parameters, const Symbols& arguments, Scope
         const Node* declared = parameters[i].child(0);
         if (const Type* type = !wantsType && symbol.value.type ? m_types.builtIn(declared->text) : nullptr)
             symbol.value = convert(symbol.value, type, parameters[i]);
-        if (wantsType ? symbol.type != nullptr : symbol.value.type != nullptr)
+        if (wantsType ? symbol.type || symbol.typeTemplate : symbol.value.type != nullptr)
             scope.names.emplace_back(parameters[i].text, symbol);
     }
 }
@@ -124,7 +127,7 @@ const Type* Lowering::instantiate(const Node& declaration, const Node& name)
     auto scope = std::make_shared<Scope>(Scope{around});
     Symbols given = templateArguments(name);
     for (std::size_t i = 0; i < std::min(given.size(), parameters.children.size()); ++i) {
-        if (parameters[i].kind == Syntax::Alias && !given[i].type)
+        if (parameters[i].kind == Syntax::Alias && given[i].value.type)
             given[i] = {.type = typeOf(name[i])};
     }
     bindGiven(parameters, given, *scope);
@@ -140,7 +143,7 @@ const Type* Lowering::instantiate(const Node& declaration, const Node& name)
         affect(symbol.value.operand.taint);
     }
     const Node* best = &declaration;
-    for (const Node* other : globals(name)) {
+    for (const Node* other : globals(declaration)) {
         const auto own = std::make_shared<Scope>();
         if (other->kind != Syntax::Struct || !other->child(3) || !matches(*other, arguments, own))
             continue;
@@ -173,8 +176,8 @@ int Lowering::fit(const Node& parameter, const Value& argument)
             ? 1
             : 0;
     if (wanted.is(Type::Kind::Pointer) && given.isInteger())
-        return argument.operand.is(0);
-    const bool isBase = !given.fields.empty() && given.fields[0].name.empty() && given.fields[0].type == &wanted;
+        return argument.operand.is(0) || m_mode == Mode::Host;
+    const bool isBase = given.base() == &wanted;
     const bool converts
         = wanted.declaration && given.is(Type::Kind::Number) && !methods(wanted, wanted.declaration->text).empty();
     return isBase || converts || (wanted.isScalar() && !methods(given, "operator").empty())
@@ -189,10 +192,19 @@ std::optional<Lowering::Callee> Lowering::choose(const std::vector<const Node*>&
         if (function->kind != Syntax::Function || !function->child(2) || function->child(4))
             continue;
         const std::vector<const Node*>& parameters = (*function)[1].children;
-        if (arguments.size() > parameters.size()
-            || (arguments.size() < parameters.size() && !parameters[arguments.size()]->child(1)))
+        const auto hasDefaults = [&](const Node* other) {
+            return other->kind == Syntax::Function && (*other)[1].children.size() == parameters.size()
+                && std::all_of((*other)[1].children.begin() + std::ssize(arguments), (*other)[1].children.end(),
+                               [](const Node* p) { return p->child(1); })
+                && (other == function || !other->child(2));
+        };
+        m_work += functions.size() / 16;
+        const auto defaults = arguments.size() > parameters.size()
+            ? functions.end()
+            : std::find_if(functions.begin(), functions.end(), hasDefaults);
+        if (defaults == functions.end())
             continue;
-        Callee callee{function, std::make_shared<Scope>(Scope{around}), 1};
+        Callee callee{function, std::make_shared<Scope>(Scope{around}), *defaults, 1};
         const Node* generic = function->templateParameters;
         if (generic)
             bindGiven(*generic, given, *callee.scope);
@@ -229,7 +241,7 @@ std::optional<Lowering::Callee> Lowering::choose(const std::vector<const Node*>&
             && matches(*function, bound, own)) {
             for (const Symbol& symbol : bound)
                 affect(symbol.value.operand.taint);
-            return Callee{function, own};
+            return Callee{function, own, best->defaults};
         }
     }
     return best;

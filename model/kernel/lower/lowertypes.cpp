@@ -5,14 +5,6 @@
 #include <fmt/format.h>
 
 namespace coalescope::lang {
-namespace {
-
-std::int64_t roundedUp(std::int64_t value, int multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
-}
-
-} // namespace
 
 /// Null if the node is an expression or an undeclared name.
 const Type* Lowering::tryType(const Node& node)
@@ -60,7 +52,7 @@ const Type* Lowering::libraryType(const Node& name)
         return m_types.group(constantValue(name[0]));
     if (name.text == "complex" && name.child(0))
         return m_types.builtIn(typeOf(name[0])->bytes == 8 ? "double2" : "float2");
-    return m_types.builtIn(name.text);
+    return name.text == functionPointerName ? m_types.opaque(name.text) : m_types.builtIn(name.text);
 }
 
 const Type* Lowering::typeOf(const Node& node)
@@ -118,7 +110,14 @@ const Type* Lowering::arrayType(const Node& node)
         fail(node, "only the first size of an array may be left out");
     if (count > limits::typeBytes / std::max<std::int64_t>(element->bytes, 1))
         fail(node, fmt::format("this array is larger than the limit of {}", byteSize(limits::typeBytes)));
+    checkDepth(*element, node);
     return m_types.arrayOf(element, count);
+}
+
+void Lowering::checkDepth(const Type& part, const Node& node) const
+{
+    if (part.depth >= limits::typeDepth)
+        m_unit.exceed(node.span, fmt::format("types are nested deeper than the limit of {}", limits::typeDepth));
 }
 
 std::int64_t Lowering::constantValue(const Node& node)
@@ -149,7 +148,10 @@ const Type* Lowering::structType(const Node& declaration, const ScopePointer& ar
     std::string key;
     std::string names;
     for (const Symbol& argument : arguments) {
-        key += fmt::format("{},{};", fmt::ptr(argument.type), argument.value.operand.value);
+        key += fmt::format(
+            "{},{},{},{};", fmt::ptr(argument.type), fmt::ptr(argument.typeTemplate),
+            fmt::ptr(argument.value.type && !argument.value.type->isScalar() ? argument.value.type : nullptr),
+            argument.value.operand.value);
         names += (names.empty() ? "<" : ", ")
             + (argument.type ? argument.type->name.substr(0, 40) : std::to_string(argument.value.operand.value));
     }
@@ -190,6 +192,8 @@ void Lowering::layOut(Type& type)
         const bool isEmptyBase = &node == declaration.child(1) && member->fields.empty();
         type.fields.push_back({name, member, offset, node.kind == Syntax::Variable ? &node : nullptr});
         type.alignment = std::max(type.alignment, alignment);
+        checkDepth(*member, node);
+        type.depth = std::max(type.depth, member->depth + 1);
         end = std::max(end, offset + (isEmptyBase ? 0 : member->bytes));
         spend(node, member->leaves().size() / 8);
         if (end > limits::typeBytes)

@@ -129,8 +129,13 @@ std::vector<std::pair<std::string, Field>> Type::namedLeaves(std::size_t most) c
 
 const Symbol* Scope::find(std::string_view name) const
 {
-    const auto found = std::find_if(names.rbegin(), names.rend(), [&](auto& entry) { return entry.first == name; });
-    return found == names.rend() ? nullptr : &found->second;
+    // Most of the time of lowering goes here, and the last letter tells most names apart.
+    for (auto entry = names.rbegin(); entry != names.rend(); ++entry) {
+        const std::string_view other = entry->first;
+        if (other.size() == name.size() && !name.empty() && other.back() == name.back() && other == name)
+            return &entry->second;
+    }
+    return nullptr;
 }
 
 Types::Types()
@@ -200,6 +205,7 @@ const Type* Types::arrayOf(const Type* element, std::int64_t count)
                      .name = name,
                      .bytes = element->bytes * std::max<std::int64_t>(count, 0),
                      .alignment = element->alignment,
+                     .depth = element->depth + 1,
                      .element = element,
                      .count = count});
     }

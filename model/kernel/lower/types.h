@@ -41,7 +41,7 @@ struct Type {
         Pointer,
         Array,
         Struct,
-        Closure,
+        Closure, ///< a lambda, or a function used as a value
         Group, ///< a cooperative group
         Opaque ///< from a library, such as a wmma fragment
     };
@@ -58,6 +58,7 @@ struct Type {
     bool isVector = false; ///< a built-in Struct
     bool isUnion = false;
     bool pointsToVolatile = false;
+    int depth = 0; ///< of the structs and arrays inside it
     const Type* element = nullptr;
     std::int64_t count = 0; ///< of an Array, -1 if not declared; the threads of a Group
     std::vector<Field> fields;
@@ -69,6 +70,11 @@ struct Type {
     bool is(Kind other) const { return kind == other; }
     bool isScalar() const { return kind == Kind::Number || kind == Kind::Pointer; }
     bool isInteger() const { return kind == Kind::Number && !isFloat(scalar) && !isSmallFloat; }
+    /// The struct that it derives from; null if none.
+    const Type* base() const
+    {
+        return !fields.empty() && !isVector && !fields[0].declaration ? fields[0].type : nullptr;
+    }
     /// Its scalars in order; those of the largest member of a union. Empty if there are too many to follow.
     const std::vector<Leaf>& leaves() const;
     std::optional<Field> field(std::string_view wanted) const;
@@ -113,5 +119,10 @@ private:
 };
 
 bool isBuiltInTypeName(std::string_view name);
+
+constexpr std::int64_t roundedUp(std::int64_t value, int multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
 
 } // namespace coalescope::lang

@@ -13,10 +13,22 @@ namespace {
 constexpr std::size_t fewestShapes = 8192;
 constexpr std::uint64_t workBetweenChecks = 1 << 16;
 
+/// The fields were just stored one by one, and a processor stalls if it must load them as one.
+inline void copyFields(WarpValue& to, const WarpValue& from)
+{
+    to.base = from.base;
+    to.unknown = from.unknown;
+    to.shape = from.shape;
+    if (from.unknown)
+        to.cause = from.cause;
+}
+
 inline void inheritUnknown(WarpValue& result, const WarpValue& a, const WarpValue& b)
 {
-    result.cause = a.unknown ? a.cause : b.cause;
-    result.unknown = a.unknown | b.unknown;
+    const LaneMask unknown = a.unknown | b.unknown;
+    if (unknown)
+        result.cause = a.unknown ? a.cause : b.cause;
+    result.unknown = unknown;
 }
 
 } // namespace
@@ -26,7 +38,9 @@ Machine::Machine(const Kernel& kernel, const Job& job, int warps, bool counting)
     , m_program(*kernel.program)
     , m_job(job)
     , m_counting(counting)
-    , m_memoBits(counting && (kernel.grid.volume() > 1 || m_program.steps.size() > 64) ? 13 : 8)
+    , m_memoBits(!counting                       ? 8
+                     : kernel.grid.volume() > 64 ? 13
+                                                 : 10)
     , m_shapes(kernel.gpu->warpSize, m_memoBits)
     , m_shapeLimit(fewestShapes)
     , m_warps(static_cast<std::size_t>(warps))
@@ -48,7 +62,7 @@ void Machine::start(int slot, std::uint64_t block, int index)
 {
     Warp& warp = m_warps[slot];
     const int lanes = m_kernel.gpu->warpSize;
-    warp.next = m_program.steps.data();
+    warp.next = m_program.steps.data() + (warp.next && warp.position.warp == index ? m_program.setupSteps : 0);
     warp.active = laneRun(0, std::min(lanes, static_cast<int>(m_kernel.block.volume()) - index * lanes));
     warp.doubtful = 0;
     warp.phase = 0;
@@ -78,8 +92,8 @@ void Machine::checkLimits(const Step& loop)
 }
 
 /// `a + b * factor`. Falls back on the lanes if they do not all wrap alike.
-inline void Machine::linear(const Step& step, WarpValue& result, const WarpValue& a, const WarpValue& b,
-                            std::int64_t factor)
+[[gnu::always_inline]] inline void Machine::linear(const Step& step, WarpValue& result, const WarpValue& a,
+                                                   const WarpValue& b, std::int64_t factor)
 {
     std::int64_t base = addScaled(a.base, b.base, factor);
     std::uint32_t shape = a.shape;
@@ -131,7 +145,7 @@ WarpValue Machine::blend(LaneMask lanes, const WarpValue& a, const WarpValue& b)
 }
 
 /// Returns whether the warp must stop for the request.
-inline bool Machine::access(Warp& warp, const Step& step, LaneMask active)
+[[gnu::always_inline]] inline bool Machine::access(Warp& warp, const Step& step, LaneMask active)
 {
     const WarpValue& address = warp.registers[step.a];
     const SiteFacts& site = m_sites[step.target];
@@ -144,11 +158,8 @@ inline bool Machine::access(Warp& warp, const Step& step, LaneMask active)
             || static_cast<std::uint64_t>(addScaled(base, range.high)) - site.start > site.room)
             checkRange(warp, step, active);
     }
-    if (!m_counting) {
-        const bool issued = issue(warp, step, active);
-        warp.occurrences[step.target] += issued;
-        return issued;
-    }
+    if (!m_counting)
+        return issue(warp, step, active);
     const Tally kind{static_cast<std::uint64_t>(step.target) << 32 | address.shape, base & site.periodMask, active, 1};
     const std::size_t slot
         = (kind.key * 0xD6E8FEB86659FD93
@@ -212,6 +223,13 @@ Machine::Stop Machine::run(int slot)
                 arithmetic(step, result, a, b);
             inheritUnknown(result, a, b);
             continue;
+        case Op::Less:
+            if (!a.shape && !b.shape && step.type <= Scalar::I64)
+                result = {a.base < b.base};
+            else
+                arithmetic(step, result, a, b);
+            inheritUnknown(result, a, b);
+            continue;
         case Op::Div:
         case Op::Rem:
             if (b.shape || b.base == 0)
@@ -226,9 +244,12 @@ Machine::Stop Machine::run(int slot)
             inheritUnknown(result, a, b);
             continue;
         case Op::Special: result = coordinate(warp, static_cast<Coordinate>(step.number)); continue;
-        case Op::Copy: result = a; continue;
+        case Op::Copy: copyFields(result, a); continue;
         case Op::Move:
-            result = step.depth < 0 || frames[step.depth].entered == active ? a : blend(active, a, result);
+            if (step.depth < 0 || frames[step.depth].entered == active)
+                copyFields(result, a);
+            else
+                result = blend(active, a, result);
             continue;
         case Op::Select: {
             const WarpValue& condition = registers[step.c];

@@ -85,7 +85,7 @@ private:
 
     // machinerequests.cpp
     void prepareSites();
-    bool issue(const Warp& warp, const Step& step, LaneMask active);
+    bool issue(Warp& warp, const Step& step, LaneMask active);
     void tally(Warp& warp, const Step& step, LaneMask active, std::size_t slot, const Tally& kind);
     void settle(std::size_t slot);
     void checkRange(const Warp& warp, const Step& step, LaneMask active);

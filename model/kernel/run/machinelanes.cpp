@@ -180,7 +180,7 @@ void Machine::abandon(Warp& warp, const Step& branch, LaneMask lanes)
     bool skipsAccess = false;
     for (const Step* step = from; step != to; ++step) {
         skipsAccess |= step->op == Op::Access;
-        if (step->op == Op::Move)
+        if (step->result)
             makeUnknown(warp.registers[step->result], lanes, cause);
         if (step->op != Op::Scatter)
             continue;

@@ -63,7 +63,7 @@ int Machine::arrayAt(Space space, Address address) const
 }
 
 /// Fills in the request. False if it cannot be counted.
-bool Machine::issue(const Warp& warp, const Step& step, LaneMask active)
+bool Machine::issue(Warp& warp, const Step& step, LaneMask active)
 {
     const AccessSite& site = m_kernel.sites[step.target];
     const WarpValue& address = warp.registers[step.a];
@@ -94,6 +94,7 @@ bool Machine::issue(const Warp& warp, const Step& step, LaneMask active)
                                static_cast<std::int64_t>(request.addresses[lane] - origin), site.instruction.width);
         });
     }
+    warp.occurrences[step.target] += !misaligned;
     return !misaligned;
 }
 
@@ -101,7 +102,6 @@ void Machine::tally(Warp& warp, const Step& step, LaneMask active, std::size_t s
 {
     if (!issue(warp, step, active))
         return;
-    ++warp.occurrences[step.target];
     m_work += workOfRequest;
     settle(slot);
     m_tallies[slot] = kind;

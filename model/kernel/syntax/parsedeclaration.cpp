@@ -52,6 +52,8 @@ const Node* Parser::templateDeclaration(Context context)
 {
     const Nesting nesting(m_depth);
     checkDepth();
+    if (!peek(1).is("<"))
+        return usingDeclaration(nullptr);
     const std::size_t first = m_at++;
     const Node* result = nullptr;
     {
@@ -62,6 +64,8 @@ const Node* Parser::templateDeclaration(Context context)
             const Override angles(m_inAngles, true);
             while (!peek().is(">") && (items.empty() || accept(","))) {
                 const std::size_t itemFirst = m_at;
+                if (peek().is("template"))
+                    m_at = std::max(afterAngles(m_at + 1), m_at + 1);
                 if (peek(1).is("..."))
                     m_unit.fail(peek(1).span, "variadic templates are not supported");
                 if (!isOneOf(peek().text, "typename class") || peek(2).is("::")) {
@@ -85,6 +89,7 @@ const Node* Parser::templateDeclaration(Context context)
     return result;
 }
 
+/// Passes over all but an alias, and over an explicit instantiation too.
 const Node* Parser::usingDeclaration(const Node* templateParameters)
 {
     const std::size_t first = m_at;

@@ -184,7 +184,14 @@ const Node* Parser::primary()
     if (token.isWord() && isTypeWord(token.text))
         return basicType();
     accept("typename");
-    if (isOneOf(token.text, "new delete throw"))
+    if (accept("new")) {
+        // It is a call like any other whose result is not known.
+        const Node* callee = make(Syntax::Name, first, {}, token.text);
+        type();
+        return make(Syntax::Call, first,
+                    {callee, peek().is("(") || peek().is("{") ? list() : make(Syntax::List, first)});
+    }
+    if (isOneOf(token.text, "delete throw"))
         m_unit.fail(token.span, std::string(token.text) + " is not supported in device code");
     if ((!token.isWord() && !token.is("::")) || isOneOf(token.text, "if else for while do return"))
         unexpected("a value");

@@ -156,6 +156,13 @@ void Parser::declare(std::string_view name, NameKind kind)
     m_hidden.emplace_back(name, std::exchange(m_names[name], kind));
 }
 
+/// The bracket of `float (*rows)[32]` or `int (*f)(int)`, and not that of `float(*p)`.
+bool Parser::opensDeclarator(std::size_t at) const
+{
+    return tokenAt(at).is("(") && isOneOf(tokenAt(at + 1).text, "* &")
+        && isOneOf(tokenAt(afterBrackets(at)).text, "[ (");
+}
+
 /// In a cast, `sizeof` or template arguments.
 bool Parser::startsType(std::size_t at) const
 {
@@ -167,8 +174,7 @@ bool Parser::startsType(std::size_t at) const
     NameKind kind = NameKind::Type;
     std::size_t end = isTypeWord(first.text) ? at + 1 : afterName(at, kind);
     if (kind == NameKind::Type || kind == NameKind::TypeTemplate) {
-        const bool pointerToArray = isOneOf(tokenAt(end + 1).text, "* &") && tokenAt(end + 2).is(")");
-        return !tokenAt(end).is("{") && (!tokenAt(end).is("(") || pointerToArray);
+        return !tokenAt(end).is("{") && (!tokenAt(end).is("(") || opensDeclarator(end));
     }
     const std::size_t nameEnd = end;
     while (isOneOf(tokenAt(end).text, "* & const __restrict__"))
@@ -190,8 +196,7 @@ bool Parser::startsDeclaration(std::size_t at) const
     if (tokenAt(end).isWord())
         return !isOneOf(tokenAt(end).text, "and or");
     if (kind == NameKind::Type || kind == NameKind::TypeTemplate) {
-        return isOneOf(tokenAt(end).text, "* & &&")
-            || (tokenAt(end).is("(") && isOneOf(tokenAt(end + 1).text, "* &") && tokenAt(afterBrackets(end)).is("["));
+        return isOneOf(tokenAt(end).text, "* & &&") || opensDeclarator(end);
     }
     const std::size_t nameEnd = end;
     while (isOneOf(tokenAt(end).text, "* & const __restrict__ __restrict"))

@@ -64,6 +64,7 @@ private:
     bool opensArguments(std::size_t at, NameKind kind) const;
     NameKind kindOf(std::string_view name) const;
     void declare(std::string_view name, NameKind kind);
+    bool opensDeclarator(std::size_t at) const;
     bool startsType(std::size_t at) const;
     bool startsDeclaration(std::size_t at) const;
 

@@ -1,3 +1,4 @@
+#include "model/kernel/limits.h"
 #include "model/kernel/syntax/parser.h"
 
 namespace coalescope::lang {
@@ -151,8 +152,15 @@ const Node* Parser::structType(Specifiers& outer, const Node* templateParameters
             take();
         base = name(true);
     }
-    if (tag && !base && !peek().is("{"))
+    const bool isDefined = !tag || base || peek().is("{");
+    if (!isDefined && !(templateParameters && peek().is(";")))
         return tag;
+    if (!isDefined) {
+        Node* node = make(Syntax::Struct, first, {make(Syntax::Group, first)}, tag->text);
+        node->flags |= Extern;
+        node->templateParameters = templateParameters;
+        return outer.definition = node;
+    }
 
     expect("{");
     Nodes members;
@@ -208,7 +216,9 @@ Parser::Declarator Parser::declarator(const Specifiers& specifiers, bool named)
     const std::size_t first = m_at;
     Declarator result{specifiers.type, nullptr, specifiers.flags};
     const auto pointers = [&] {
-        for (;;) {
+        for (int words = 0;; ++words) {
+            if (words > limits::typeDepth)
+                unexpected("a name");
             if (accept("*")) {
                 Node* pointer = make(Syntax::PointerType, first, {result.type});
                 pointer->flags |= result.flags & Volatile;
@@ -229,11 +239,14 @@ Parser::Declarator Parser::declarator(const Specifiers& specifiers, bool named)
         // In `float (*rows)[32]` the extents bind before what is in the brackets.
         const std::size_t inner = m_at + 1;
         m_at = afterBrackets(m_at);
-        if (peek().is("("))
-            m_unit.fail(peek().span, "pointers to functions are not supported");
+        const bool isFunction = peek().is("(");
+        if (isFunction)
+            m_at = afterBrackets(m_at);
         result.type = extents(result.type);
         const std::size_t end = std::exchange(m_at, inner);
         pointers();
+        if (isFunction)
+            result.type = make(Syntax::Name, first, {}, functionPointerName);
         result.name = named && peek().isWord() ? name() : nullptr;
         result.type = extents(result.type);
         expect(")");

@@ -1,5 +1,6 @@
 #include "model/kernel/syntax/preprocessor.h"
 
+#include "model/kernel/limits.h"
 #include "model/kernel/syntax/literal.h"
 #include "model/support/wording.h"
 
@@ -202,6 +203,9 @@ void Preprocessor::define(Line line)
             if (line[at].isWord() || (line[at].is("...") && !line[at - 1].isWord()))
                 macro.parameters.push_back(line[at].isWord() ? line[at].text : "__VA_ARGS__");
         }
+        if (macro.parameters.size() > limits::macroParameters)
+            m_unit.exceed(line[0].span,
+                          fmt::format("this macro has more than the limit of {} parameters", limits::macroParameters));
         if (at++ == line.size())
             m_unit.fail(line[0].span, "the parameters of this macro are never closed");
     } else if (m_parameters.given(name)) {

@@ -13,11 +13,6 @@ bool startsCharacter(char byte)
     return (static_cast<unsigned char>(byte) & 0xC0) != 0x80;
 }
 
-int characterCount(std::string_view text)
-{
-    return static_cast<int>(std::count_if(text.begin(), text.end(), startsCharacter));
-}
-
 } // namespace
 
 Span Source::add(std::string_view text, std::string_view file)
@@ -30,6 +25,8 @@ Span Source::add(std::string_view text, std::string_view file)
     for (std::uint32_t i = 0; i < text.size(); ++i) {
         if (text[i] == '\n' || (text[i] == '\r' && text.substr(i + 1, 1) != "\n"))
             m_lineStarts.push_back(begin + i + 1);
+        else if (!startsCharacter(text[i]))
+            m_innerBytes.push_back(begin + i);
     }
     m_text += text;
     m_text += '\n';
@@ -51,15 +48,22 @@ std::string Source::label(Span span) const
     return label;
 }
 
+int Source::characters(std::uint32_t begin, std::uint32_t end) const
+{
+    const auto innerBefore
+        = [&](std::uint32_t at) { return std::lower_bound(m_innerBytes.begin(), m_innerBytes.end(), at); };
+    return static_cast<int>(end - begin - (innerBefore(end) - innerBefore(begin)));
+}
+
 Place Source::place(Span span) const
 {
     const auto next = std::upper_bound(m_lineStarts.begin(), m_lineStarts.end(), span.begin);
     const auto line = static_cast<std::size_t>(next - m_lineStarts.begin() - 1);
     const Part& part = *std::find_if(m_parts.rbegin(), m_parts.rend(), [&](auto& p) { return p.firstLine <= line; });
-    const std::string_view marked = text(span);
+    const std::uint32_t lineEnd = next == m_lineStarts.end() ? span.end : *next - 1;
     return {part.file, static_cast<std::int64_t>(line - part.firstLine + 1),
-            characterCount(text({m_lineStarts[line], span.begin})) + 1,
-            std::max(1, characterCount(marked.substr(0, marked.find_first_of("\r\n"))))};
+            characters(m_lineStarts[line], span.begin) + 1,
+            std::max(1, characters(span.begin, std::clamp(lineEnd, span.begin, span.end)))};
 }
 
 } // namespace coalescope::lang

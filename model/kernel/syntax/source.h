@@ -43,7 +43,10 @@ private:
         std::size_t firstLine = 0;
     };
 
+    int characters(std::uint32_t begin, std::uint32_t end) const;
+
     std::string m_text;
+    std::vector<std::uint32_t> m_innerBytes; ///< those that continue a UTF-8 character
     std::vector<std::uint32_t> m_lineStarts;
     std::vector<Part> m_parts;
 };

@@ -88,7 +88,7 @@ enum Flag : std::uint32_t {
     Volatile = 1 << 6, ///< on a PointerType, it is the pointee that is volatile
     Restrict = 1 << 7,
     Static = 1 << 8,
-    Extern = 1 << 9,
+    Extern = 1 << 9, ///< also a struct template that is declared and not defined
     Typedef = 1 << 10,
     GlobalSpace = 1 << 11, ///< `__global__`
     DeviceSpace = 1 << 12,
@@ -100,6 +100,9 @@ enum Flag : std::uint32_t {
     BitField = 1 << 18,
     Scoped = 1 << 19, ///< `enum class`
 };
+
+/// The Name of every pointer to a function. A variable of this type takes on that of the function it is given.
+constexpr std::string_view functionPointerName = "a function pointer";
 
 struct Node {
     Syntax kind = Syntax::Invalid;
