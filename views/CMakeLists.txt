@@ -1,0 +1,60 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
+find_library(CGIF_LIBRARY cgif REQUIRED)
+
+qt_add_resources(resource_sources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
+set_source_files_properties(${resource_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON)
+
+add_library(coalescope_views STATIC
+    ${resource_sources}
+    charts/chart.cpp
+    charts/generationchart.cpp
+    charts/scenerecorder.cpp
+    charts/tracechart.cpp
+    export/figureexport.cpp
+    export/gifwriter.cpp
+    export/paintedformats.cpp
+    export/svgwriter.cpp
+    export/tikzwriter.cpp
+    scene/arrayview.cpp
+    scene/bankdiagram.cpp
+    scene/figure.cpp
+    scene/lanerow.cpp
+    scene/linerowsdiagram.cpp
+    scene/memorystrip.cpp
+    scene/page.cpp
+    scene/picture.cpp
+    scene/rowlayout.cpp
+    scene/scene.cpp
+    scene/scenepainter.cpp
+    scene/sketch.cpp
+    scene/stripdiagram.cpp
+    scene/theme.cpp
+    scene/tooltip.cpp
+    scene/warpmap.cpp
+    widgets/accesskindform.cpp
+    widgets/accesstable.cpp
+    widgets/appearance.cpp
+    widgets/codeeditor.cpp
+    widgets/contentseditor.cpp
+    widgets/controls.cpp
+    widgets/cudahighlighter.cpp
+    widgets/gpupicker.cpp
+    widgets/lanespanel.cpp
+    widgets/lanetablemodel.cpp
+    widgets/parametersliders.cpp
+    widgets/patternpanel.cpp
+    widgets/positionbar.cpp
+    widgets/reasonpanel.cpp
+    widgets/requestcanvas.cpp
+    widgets/sceneview.cpp
+    widgets/sourceedit.cpp
+    widgets/tracetree.cpp
+    widgets/transport.cpp)
+set_target_properties(coalescope_views PROPERTIES AUTOMOC ON)
+target_link_libraries(coalescope_views
+    PUBLIC coalescope_model Qt6::Widgets
+    PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport ${CGIF_LIBRARY})
+target_include_directories(coalescope_views SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
+coalescope_precompile(coalescope_views <QtWidgets>)

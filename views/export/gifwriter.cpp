@@ -1,0 +1,142 @@
+#include "views/export/exporters.h"
+
+#include "model/support/error.h"
+
+#include <QHash>
+
+#include <cgif.h>
+
+#include <algorithm>
+
+namespace coalescope {
+namespace {
+
+/// One index stays free, for the pixels that a frame leaves as they were.
+constexpr std::size_t gifColours = 255;
+constexpr qsizetype largestGif = 2'900'000;
+constexpr std::uint16_t tweenCentiseconds = 5;
+constexpr std::uint16_t stepCentiseconds = 110;
+constexpr std::uint16_t endCentiseconds = 300;
+
+/// The commonest colours of some frames, kept a little apart so that edges get their share.
+class GifPalette {
+public:
+    explicit GifPalette(const std::vector<QImage>& samples)
+    {
+        QHash<QRgb, int> pixels;
+        for (const QImage& image : samples) {
+            const auto* data = reinterpret_cast<const QRgb*>(image.constBits());
+            for (qsizetype i = 0; i < image.sizeInBytes() / 4; i += 3)
+                ++pixels[data[i]];
+        }
+        std::vector<std::pair<int, QRgb>> ranked;
+        for (auto entry = pixels.cbegin(); entry != pixels.cend(); ++entry)
+            ranked.emplace_back(-entry.value(), entry.key());
+        std::sort(ranked.begin(), ranked.end());
+        for (const auto& [count, colour] : ranked) {
+            const int apart = m_colours.size() < gifColours / 4 ? 9 : 200;
+            if (m_colours.size() < gifColours
+                && (m_colours.empty() || distance(colour, m_colours[nearest(colour)]) > apart))
+                m_colours.push_back(colour);
+        }
+    }
+
+    std::vector<std::uint8_t> table() const
+    {
+        std::vector<std::uint8_t> bytes;
+        for (QRgb colour : m_colours) {
+            for (int channel : {qRed(colour), qGreen(colour), qBlue(colour)})
+                bytes.push_back(static_cast<std::uint8_t>(channel));
+        }
+        return bytes;
+    }
+
+    std::vector<std::uint8_t> indexed(const QImage& image)
+    {
+        const auto* data = reinterpret_cast<const QRgb*>(image.constBits());
+        std::vector<std::uint8_t> indices(static_cast<std::size_t>(image.sizeInBytes() / 4));
+        for (std::size_t i = 0; i < indices.size(); ++i) {
+            if (i > 0 && data[i] == data[i - 1]) {
+                indices[i] = indices[i - 1];
+                continue;
+            }
+            const auto known = m_known.constFind(data[i]);
+            indices[i] = known != m_known.cend() ? *known : *m_known.insert(data[i], nearest(data[i]));
+        }
+        return indices;
+    }
+
+private:
+    static int distance(QRgb a, QRgb b)
+    {
+        const auto square = [](int x) { return x * x; };
+        return square(qRed(a) - qRed(b)) + square(qGreen(a) - qGreen(b)) + square(qBlue(a) - qBlue(b));
+    }
+
+    std::uint8_t nearest(QRgb colour) const
+    {
+        const auto best = std::min_element(m_colours.begin(), m_colours.end(),
+                                           [&](QRgb a, QRgb b) { return distance(a, colour) < distance(b, colour); });
+        return static_cast<std::uint8_t>(best - m_colours.begin());
+    }
+
+    std::vector<QRgb> m_colours;
+    QHash<QRgb, std::uint8_t> m_known;
+};
+
+QByteArray encodeGif(const std::function<QImage(double)>& imageAt, int lastStep, int framesPerStep)
+{
+    const std::vector<QImage> samples{imageAt(lastStep), imageAt(0), imageAt(lastStep / 2.0), imageAt(lastStep * 0.8)};
+    GifPalette palette(samples);
+    std::vector<std::uint8_t> table = palette.table();
+    QByteArray bytes;
+    CGIF_Config config{};
+    config.pGlobalPalette = table.data();
+    config.numGlobalPaletteEntries = static_cast<std::uint16_t>(table.size() / 3);
+    config.attrFlags = CGIF_ATTR_IS_ANIMATED;
+    config.width = static_cast<std::uint16_t>(samples.front().width());
+    config.height = static_cast<std::uint16_t>(samples.front().height());
+    config.pContext = &bytes;
+    config.pWriteFn = [](void* context, const std::uint8_t* data, std::size_t size) {
+        static_cast<QByteArray*>(context)->append(reinterpret_cast<const char*>(data), static_cast<qsizetype>(size));
+        return 0;
+    };
+    std::unique_ptr<CGIF, decltype(&cgif_close)> gif(cgif_newgif(&config), cgif_close);
+    const int lastFrame = lastStep * framesPerStep;
+    for (int frame = 0; gif && frame <= lastFrame && bytes.size() <= largestGif; ++frame) {
+        std::vector<std::uint8_t> pixels = palette.indexed(imageAt(static_cast<double>(frame) / framesPerStep));
+        CGIF_FrameConfig next{};
+        next.pImageData = pixels.data();
+        next.genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW;
+        const std::uint16_t rest = lastStep > 16 ? stepCentiseconds / 3 : stepCentiseconds;
+        next.delay = frame == lastFrame ? endCentiseconds : frame % framesPerStep ? tweenCentiseconds : rest;
+        cgif_addframe(gif.get(), &next);
+    }
+    if (!gif || cgif_close(gif.release()) != 0)
+        throw InputError("the GIF could not be encoded");
+    return bytes;
+}
+
+} // namespace
+
+QByteArray toGif(const std::function<Scene(double)>& sceneAt, int lastStep, qreal scale)
+{
+    const QSizeF size = sceneAt(0).size.expandedTo(sceneAt(lastStep).size);
+    // Motion gives way first, then size, until the file is small enough to mail or post.
+    constexpr int mostFrames = 120;
+    for (int framesPerStep = std::clamp(mostFrames / std::max(lastStep, 1), 1, 10);;) {
+        const auto imageAt = [&](double time) {
+            Scene scene = sceneAt(time);
+            scene.size = size;
+            return toImage(scene, {.scale = scale});
+        };
+        if (QByteArray bytes = encodeGif(imageAt, lastStep, framesPerStep); bytes.size() <= largestGif)
+            return bytes;
+        if (framesPerStep > 1)
+            framesPerStep /= 2;
+        else
+            scale *= 0.75;
+    }
+}
+
+} // namespace coalescope

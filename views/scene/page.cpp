@@ -1,0 +1,79 @@
+#include "views/scene/page.h"
+
+namespace coalescope {
+namespace {
+
+Scene composeLegend(const std::vector<LegendItem>& items, const Theme& theme, qreal width)
+{
+    Sketch sketch(theme);
+    QPointF at(0, metrics::textLine / 2);
+    for (const LegendItem& item : items) {
+        const qreal indent
+            = item.swatch == LegendItem::Swatch::None ? 0 : metrics::swatch + metrics::space - metrics::hair;
+        const QString text = elided(item.text, type::note, width - indent);
+        if (at.x() > 0 && at.x() + indent + textWidth(text, type::note) > width)
+            at = {0, at.y() + metrics::textLine};
+        const QRectF swatch(at.x(), at.y() - metrics::swatch / 2, metrics::swatch, metrics::swatch);
+        switch (item.swatch) {
+        case LegendItem::Swatch::Filled: sketch.add(Box{swatch, item.colour, {}, metrics::radius / 2}); break;
+        case LegendItem::Swatch::Hatched: sketch.waste(swatch); break;
+        case LegendItem::Swatch::Outlined: sketch.add(Box{swatch, {}, item.colour, metrics::radius / 2}); break;
+        case LegendItem::Swatch::None: break;
+        }
+        const QColor ink = item.swatch == LegendItem::Swatch::None && item.colour.isValid() ? item.colour : theme.muted;
+        at.rx()
+            += indent + sketch.text(at + QPointF(indent, 0), text, type::note, ink) + metrics::wideSpace + metrics::gap;
+    }
+    sketch.scene().size = {width, items.empty() ? 0 : at.y() + metrics::textLine / 2};
+    return std::move(sketch.scene());
+}
+
+Scene composeHeading(const QString& headline, const QString& detail, const Theme& theme, qreal width)
+{
+    constexpr qsizetype longestHeadline = 400;
+    Sketch sketch(theme);
+    qreal y = sketch.paragraph({0, 0, width, 0}, headline.left(longestHeadline), type::headline, theme.ink);
+    if (!detail.isEmpty()) {
+        sketch.text({0, y + metrics::laneHeight / 2}, elided(detail, type::subline, width), type::subline, theme.muted);
+        y += metrics::laneHeight;
+    }
+    sketch.scene().size = {width, y > 0 ? y + metrics::space : 0};
+    return std::move(sketch.scene());
+}
+
+} // namespace
+
+Scene composePage(const PageText& text, const FigureParts& parts, const Theme& theme, const QSizeF& room,
+                  const std::function<Scene(const QSizeF&)>& body)
+{
+    const qreal width = room.width() - 2 * metrics::margin;
+    const bool natural = room.height() <= 0;
+    const QString headline = parts.titleText.isEmpty() ? text.headline : parts.titleText;
+    const Scene heading
+        = composeHeading(parts.title ? headline : QString(), parts.numbers ? text.detail : QString(), theme, width);
+    const Scene legend = composeLegend(parts.legend ? text.legend : std::vector<LegendItem>(), theme, width);
+    const qreal top = metrics::wideSpace + heading.size.height();
+    const qreal footer = legend.size.height() + (legend.shapes.empty() ? 0 : metrics::space)
+        + (natural ? metrics::wideSpace : metrics::space);
+    const Scene middle = body({width, natural ? 0 : std::max(room.height() - top - footer, metrics::hair)});
+
+    Scene scene{{room.width(), std::max(room.height(), top + middle.size.height() + footer)},
+                theme.paper,
+                headline,
+                text.description};
+    scene.append(heading, {metrics::margin, metrics::wideSpace});
+    scene.append(middle, {metrics::margin, top});
+    scene.append(legend, {metrics::margin, top + middle.size.height() + metrics::space});
+    return scene;
+}
+
+Scene composeNotice(const QString& headline, const QString& text, const Theme& theme, const QSizeF& room)
+{
+    return composePage({.headline = headline, .description = text}, {}, theme, room, [&](const QSizeF& body) {
+        Sketch sketch(theme);
+        sketch.scene().size = {body.width(), sketch.paragraph({{}, body}, text, type::subline, theme.muted)};
+        return std::move(sketch.scene());
+    });
+}
+
+} // namespace coalescope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "views/scene/sketch.h"
+
+#include <functional>
+
+namespace coalescope {
+
+/// What goes around a diagram.
+struct FigureParts {
+    bool title = true;
+    bool numbers = true;
+    bool legend = true;
+    bool caption = true;
+    bool stepNumber = false;
+    QString titleText; ///< in place of the verdict
+
+    bool operator==(const FigureParts&) const = default;
+};
+
+struct LegendItem {
+    enum class Swatch { Filled, Hatched, Outlined, None };
+
+    Swatch swatch = Swatch::Filled;
+    QColor colour;
+    QString text;
+};
+
+struct PageText {
+    QString headline;
+    QString detail;
+    std::vector<LegendItem> legend;
+    QString description;
+};
+
+/// Puts a headline above a body and a legend below it. The scene has the width of `room`, and fills its height where
+/// it can. A room of no height, which the body is then given too, asks for the natural one.
+Scene composePage(const PageText& text, const FigureParts& parts, const Theme& theme, const QSizeF& room,
+                  const std::function<Scene(const QSizeF& room)>& body);
+
+/// A headline and a paragraph, where there is no picture to show.
+Scene composeNotice(const QString& headline, const QString& text, const Theme& theme, const QSizeF& room);
+
+} // namespace coalescope

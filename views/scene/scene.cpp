@@ -1,0 +1,82 @@
+#include "views/scene/scene.h"
+
+#include <cmath>
+
+namespace coalescope {
+namespace {
+
+struct ShapeMover {
+    QPointF offset;
+
+    void operator()(Box& box) const { box.rect.translate(offset); }
+    void operator()(Hatch& hatch) const { hatch.rect.translate(offset); }
+    void operator()(Polyline& line) const { line.points.translate(offset); }
+    void operator()(Label& label) const { label.anchor += offset; }
+
+    void operator()(Curve& curve) const
+    {
+        for (QPointF& point : curve.points)
+            point += offset;
+    }
+};
+
+} // namespace
+
+qreal Label::lead() const
+{
+    return align == Align::Left ? 0 : textWidth(text, style) / (align == Align::Centre ? 2 : 1);
+}
+
+QRectF Label::bounds() const
+{
+    const qreal width = textWidth(text, style);
+    const qreal height = capHeight(style);
+    if (upright)
+        return {anchor.x() - height, anchor.y() + lead() - width, height, width};
+    return {anchor.x() - lead(), anchor.y() - height, width, height};
+}
+
+Address Hotspot::addressAt(qreal x, int width) const
+{
+    const auto offset = static_cast<int>((x - rect.left()) / rect.width() * bytes);
+    return alignDown(address + static_cast<Address>(qBound(0, offset, std::max(bytes - 1, 0))), width);
+}
+
+const Hotspot* Scene::hotspotAt(const QPointF& point) const
+{
+    for (auto spot = hotspots.rbegin(); spot != hotspots.rend(); ++spot) {
+        if (spot->rect.contains(point))
+            return &*spot;
+    }
+    return nullptr;
+}
+
+void Scene::append(const Scene& other, const QPointF& offset, int pane)
+{
+    for (Shape shape : other.shapes) {
+        std::visit(ShapeMover{offset}, shape);
+        shapes.push_back(std::move(shape));
+    }
+    for (Hotspot spot : other.hotspots) {
+        spot.rect.translate(offset);
+        spot.pane += pane;
+        hotspots.push_back(std::move(spot));
+    }
+}
+
+std::vector<QLineF> hatchLines(const QRectF& rect)
+{
+    std::vector<QLineF> lines;
+    const qreal pitch = metrics::hatchPitch;
+    // Each line is the points with x + y = sum.
+    for (auto n = static_cast<int>(std::floor((rect.left() + rect.top()) / pitch)) + 1;
+         n * pitch < rect.right() + rect.bottom(); ++n) {
+        const qreal sum = n * pitch;
+        const qreal from = std::max(rect.left(), sum - rect.bottom());
+        const qreal to = std::min(rect.right(), sum - rect.top());
+        lines.emplace_back(from, sum - from, to, sum - to);
+    }
+    return lines;
+}
+
+} // namespace coalescope

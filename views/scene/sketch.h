@@ -1,0 +1,53 @@
+#pragma once
+
+#include "views/scene/scene.h"
+
+#include <QStringList>
+
+namespace coalescope {
+
+inline QString qt(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// Shortens text with an ellipsis until it fits.
+QString elided(const QString& text, const TextStyle& style, qreal width);
+QStringList wrapped(const QString& text, const TextStyle& style, qreal width);
+
+/// A scene being drawn, with the strokes that the diagrams share.
+class Sketch {
+public:
+    explicit Sketch(const Theme& theme);
+
+    const Theme& theme() const { return *m_theme; }
+    Scene& scene() { return m_scene; }
+
+    void add(Shape shape) { m_scene.shapes.push_back(std::move(shape)); }
+    void mark(Hotspot spot) { m_scene.hotspots.push_back(std::move(spot)); }
+    void line(const QPointF& from, const QPointF& to, const QColor& colour, qreal width = metrics::hair,
+              bool dashed = false);
+    /// Tinted and hatched, at a strength from 0 to 1.
+    void waste(const QRectF& rect, qreal strength = 1);
+    /// An S-shaped arrow that leaves and arrives vertically, drawn up to the fraction `grown`.
+    void arrow(const QPointF& from, const QPointF& to, const QColor& colour, qreal width, qreal grown = 1);
+    /// A line from `from` to `to` whose ends turn by `hook`.
+    void bracket(const QPointF& from, const QPointF& to, const QPointF& hook, const QColor& colour);
+
+    /// `middle` is at half the height of the capitals. Returns the text's width.
+    qreal text(const QPointF& middle, const QString& text, const TextStyle& style, const QColor& colour,
+               Label::Align align = Label::Align::Left);
+    /// Centres the first of `choices` that fits, at down to `smallest` pixels. Returns whether one did.
+    bool fit(const QRectF& room, const QStringList& choices, const TextStyle& style, const QColor& colour,
+             int smallest = type::smallest + 1);
+    /// The same for one string, turned upright if that is the only way.
+    bool fitAnyhow(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour);
+    /// Returns the height used.
+    qreal paragraph(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour);
+
+private:
+    const Theme* m_theme;
+    Scene m_scene;
+};
+
+} // namespace coalescope

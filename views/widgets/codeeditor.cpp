@@ -1,0 +1,178 @@
+#include "views/widgets/codeeditor.h"
+
+#include "views/scene/sketch.h"
+#include "views/widgets/appearance.h"
+#include "views/widgets/cudahighlighter.h"
+
+#include <QPainter>
+#include <QScrollBar>
+#include <QTextBlock>
+
+namespace coalescope {
+namespace {
+
+constexpr int marginPadding = static_cast<int>(metrics::gap);
+
+int badgeWidth(const LineBadge& badge)
+{
+    return static_cast<int>(textWidth(badge.text, type::chip) + metrics::panelPadding);
+}
+
+} // namespace
+
+CodeEditor::CodeEditor(QWidget* parent)
+    : SourceEdit("Kernel source", parent)
+    , m_highlighter(new CudaHighlighter(document(), themeOf(this)))
+    , m_numbers(new QWidget(this))
+    , m_verdicts(new QWidget(this))
+{
+    setFont(fontOf(type::code.sized(type::code.size - 1)));
+    setLineWrapMode(NoWrap);
+    setTabStopDistance(4 * textWidth(" ", type::code));
+    setPlaceholderText("Paste a few lines, a kernel, or a whole .cu file.");
+    setAccessibleDescription("Ctrl+Tab leaves the editor.");
+    m_verdicts->setObjectName("Verdicts");
+    m_verdicts->setCursor(Qt::PointingHandCursor);
+    for (QWidget* margin : {m_numbers, m_verdicts}) {
+        margin->installEventFilter(this);
+        connect(this, &QPlainTextEdit::updateRequest, margin, qOverload<>(&QWidget::update));
+    }
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::layOutMargins);
+}
+
+void CodeEditor::setBadges(std::map<int, LineBadge> badges)
+{
+    m_badges = std::move(badges);
+    layOutMargins();
+    m_verdicts->update();
+}
+
+void CodeEditor::setPlaces(const std::optional<Place>& shown, std::vector<Warning> warnings, bool reveal)
+{
+    m_shown = shown;
+    m_warnings = std::move(warnings);
+    showMarks();
+    if (!reveal || !shown)
+        return;
+    const int line = cursorAt(*shown).blockNumber();
+    const int visible = viewport()->height() / fontMetrics().lineSpacing();
+    if (const int top = verticalScrollBar()->value(); line < top || line >= top + visible - 1)
+        verticalScrollBar()->setValue(line - visible / 2);
+}
+
+void CodeEditor::showMarks()
+{
+    const Theme& theme = themeOf(this);
+    QList<QTextEdit::ExtraSelection> marks;
+    if (m_shown) {
+        QTextEdit::ExtraSelection line{cursorAt(*m_shown)};
+        QTextEdit::ExtraSelection access = line;
+        line.cursor.clearSelection();
+        line.format.setProperty(QTextFormat::FullWidthSelection, true);
+        line.format.setBackground(theme.tint(theme.accent, 0.07));
+        access.format.setBackground(theme.tint(theme.accent, 0.22));
+        marks << line << access;
+    }
+    for (const Warning& warning : m_warnings) {
+        QTextEdit::ExtraSelection mark{cursorAt(warning.place)};
+        mark.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
+        mark.format.setUnderlineColor(theme.fair);
+        if (warning.place.line > 0)
+            marks << mark;
+    }
+    setMarks(marks);
+}
+
+QRect CodeEditor::badgeRect(int line) const
+{
+    const QRectF block = blockBoundingGeometry(document()->findBlockByNumber(line - 1)).translated(contentOffset());
+    const int width = badgeWidth(m_badges.at(line));
+    return {m_verdicts->geometry().right() - width - marginPadding / 2, m_verdicts->y() + qRound(block.top()), width,
+            fontMetrics().height() - 1};
+}
+
+void CodeEditor::layOutMargins()
+{
+    const int left
+        = static_cast<int>(textWidth(QString::number(std::max(blockCount(), 99)), type::address)) + 2 * marginPadding;
+    int right = 0;
+    for (const auto& [line, badge] : m_badges)
+        right = std::max(right, badgeWidth(badge) + marginPadding);
+    if (viewportMargins() != QMargins(left, 0, right, 0))
+        setViewportMargins(left, 0, right, 0);
+    const QRect text = viewport()->geometry();
+    m_numbers->setGeometry(text.left() - left, text.top(), left, text.height());
+    m_verdicts->setGeometry(text.right() + 1, text.top(), right, text.height());
+}
+
+void CodeEditor::paintMargin(QWidget* margin)
+{
+    const Theme& theme = themeOf(this);
+    QPainter painter(margin);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(fontOf(margin == m_numbers ? type::address : type::chip));
+    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+        const qreal top = blockBoundingGeometry(block).translated(contentOffset()).top();
+        const int line = block.blockNumber() + 1;
+        if (top > margin->height())
+            break;
+        if (margin == m_numbers) {
+            painter.setPen(m_shown && m_shown->line == line ? theme.accent : theme.muted);
+            painter.drawText(QRectF(0, top, margin->width() - marginPadding / 2.0, fontMetrics().height()),
+                             Qt::AlignRight | Qt::AlignVCenter, QString::number(line));
+        } else if (m_badges.contains(line)) {
+            const QRectF pill = badgeRect(line).translated(-margin->pos());
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(colourOf(m_badges.at(line).verdict, theme));
+            painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
+            painter.setPen(theme.onColour);
+            painter.drawText(pill, Qt::AlignCenter, m_badges.at(line).text);
+        }
+    }
+}
+
+bool CodeEditor::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched != m_numbers && watched != m_verdicts)
+        return SourceEdit::eventFilter(watched, event);
+    if (event->type() == QEvent::Paint) {
+        paintMargin(static_cast<QWidget*>(watched));
+    } else if (event->type() == QEvent::MouseButtonPress) {
+        const int line
+            = cursorForPosition({0, static_cast<QMouseEvent*>(event)->position().toPoint().y()}).blockNumber() + 1;
+        if (m_badges.contains(line))
+            emit badgeClicked(m_badges.at(line).access);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event)
+{
+    SourceEdit::resizeEvent(event);
+    layOutMargins();
+}
+
+void CodeEditor::changeEvent(QEvent* event)
+{
+    SourceEdit::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        m_highlighter->setTheme(themeOf(this));
+        showMarks();
+    }
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
+        SourceEdit::keyPressEvent(event);
+        return;
+    }
+    const QString before = textCursor().block().text().left(textCursor().positionInBlock());
+    const auto code = std::find_if(before.begin(), before.end(), [](QChar c) { return !c.isSpace(); });
+    insertPlainText('\n' + before.left(code - before.begin()) + (before.endsWith('{') ? "  " : ""));
+    ensureCursorVisible();
+}
+
+} // namespace coalescope

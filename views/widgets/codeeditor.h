@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/analysis/diagnosis.h"
+#include "views/widgets/sourceedit.h"
+
+#include <map>
+
+namespace coalescope {
+
+class CudaHighlighter;
+
+/// The verdict of the worst access on a line.
+struct LineBadge {
+    QString text;
+    Verdict verdict = Verdict::Ideal;
+    int access = 0;
+};
+
+/// Edits CUDA source, with line numbers on the left and verdicts on the right.
+class CodeEditor : public SourceEdit {
+    Q_OBJECT
+
+public:
+    explicit CodeEditor(QWidget* parent = nullptr);
+
+    /// By line, from 1.
+    void setBadges(std::map<int, LineBadge> badges);
+    const std::map<int, LineBadge>& badges() const { return m_badges; }
+    /// Marks the shown access and underlines the warnings. With `reveal`, scrolls to the access.
+    void setPlaces(const std::optional<Place>& shown, std::vector<Warning> warnings, bool reveal);
+    /// In the coordinates of this widget.
+    QRect badgeRect(int line) const;
+
+signals:
+    void badgeClicked(int access);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void layOutMargins();
+    void showMarks();
+    void paintMargin(QWidget* margin);
+
+    CudaHighlighter* m_highlighter;
+    QWidget* m_numbers;
+    QWidget* m_verdicts;
+    std::map<int, LineBadge> m_badges;
+    std::optional<Place> m_shown;
+    std::vector<Warning> m_warnings;
+};
+
+} // namespace coalescope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "views/scene/theme.h"
+
+#include <QSyntaxHighlighter>
+
+namespace coalescope {
+
+class CudaHighlighter : public QSyntaxHighlighter {
+public:
+    CudaHighlighter(QTextDocument* document, const Theme& theme);
+
+    void setTheme(const Theme& theme);
+
+protected:
+    void highlightBlock(const QString& text) override;
+
+private:
+    const Theme* m_theme;
+};
+
+} // namespace coalescope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "views/scene/figure.h"
+#include "views/widgets/sceneview.h"
+
+namespace coalescope {
+
+/// The main picture: requests in their animation, with lanes that can be dragged, switched and selected.
+class RequestCanvas : public SceneView {
+    Q_OBJECT
+
+public:
+    explicit RequestCanvas(QWidget* parent = nullptr);
+
+    /// `editablePane` is the one whose lanes the user may change; -1 for none.
+    void setPictures(std::vector<Picture> pictures, const QString& title, int editablePane);
+    void setNotice(const QString& headline, const QString& text);
+    const std::vector<Picture>& pictures() const { return m_pictures; }
+
+    const Frame& frame() const { return m_frame; }
+    void setTime(double time);
+    void setHovered(LaneMask lanes);
+    void setSelected(LaneMask lanes);
+    void setAllRows(bool all);
+    void setHideCost(bool hide);
+
+signals:
+    /// `address` is relative to the picture's origin.
+    void laneMoved(int lane, coalescope::Address address);
+    void laneToggled(int lane);
+    void lanesSelected(coalescope::LaneMask lanes);
+    void unfoldRequested();
+
+protected:
+    QString tooltip(const Hotspot& spot, const QPointF& at) const override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    std::optional<Address> dropAddress(int lane, const QPointF& at);
+    void clickLane(int lane, Qt::KeyboardModifiers modifiers, bool editable);
+
+    std::vector<Picture> m_pictures;
+    FigureParts m_parts;
+    Frame m_frame;
+    QString m_noticeHeadline;
+    QString m_noticeText;
+    int m_editablePane = -1;
+    std::optional<Hotspot> m_pressed;
+    QPointF m_pressedAt;
+    int m_selectionAnchor = 0;
+};
+
+} // namespace coalescope

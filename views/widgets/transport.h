@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QTimer>
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QSlider;
+
+namespace coalescope {
+
+/// Plays, pauses, steps and scrubs an animation. Time runs in steps, from 0 to the last. At rest it uses no timer.
+class Transport : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Transport(QWidget* parent = nullptr);
+
+    /// A title for each step. The time moves to the end, unless it is playing or `keepTime` is set.
+    void setSteps(const QStringList& titles, bool keepTime = false);
+    double time() const { return m_time; }
+    int lastStep() const { return static_cast<int>(m_titles.size()) - 1; }
+    bool playing() const { return m_playing; }
+    /// Where the time will come to rest.
+    double destination() const { return m_timer.isActive() ? m_target : m_time; }
+
+    void togglePlay();
+    void pause();
+    /// From the last step, forwards starts again at the first.
+    void step(int direction);
+    void seek(double time);
+
+signals:
+    void timeChanged(double time);
+    /// Playing reached the last step.
+    void finished();
+
+private:
+    void glideTo(double target, bool playing);
+    void tick();
+    void setTime(double time);
+
+    QPushButton* m_play;
+    QSlider* m_slider;
+    QLabel* m_label;
+    QComboBox* m_speed;
+    QStringList m_titles{QString()};
+    QTimer m_timer;
+    QElapsedTimer m_clock;
+    double m_time = 0;
+    double m_target = 0;
+    double m_rest = 0; ///< seconds still to wait at this step
+    bool m_playing = false;
+};
+
+} // namespace coalescope
