@@ -13,6 +13,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# Qt 6.4's moc can trip over GCC's <concepts>, and has no need to read it.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+
 add_library(coalescope_options INTERFACE)
 target_include_directories(coalescope_options INTERFACE ${PROJECT_SOURCE_DIR})
 if(MSVC)
@@ -23,6 +26,11 @@ else()
         -Wfloat-conversion -Wno-missing-field-initializers
         $<$<BOOL:${COALESCOPE_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
+# GCC 12 sees these in its own std::string and std::optional once they are inlined.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(coalescope_options INTERFACE
+        -Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized)
+endif()
 
 function(coalescope_precompile target)
     if(COALESCOPE_PRECOMPILE)
@@ -32,6 +40,10 @@ function(coalescope_precompile target)
 endfunction()
 
 add_subdirectory(model)
+if(NOT COALESCOPE_MODEL_ONLY)
+    add_subdirectory(views)
+    add_subdirectory(app)
+endif()
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()

@@ -22,3 +22,17 @@ function(coalescope_suites target)
 endfunction()
 
 add_subdirectory(model)
+
+if(NOT COALESCOPE_MODEL_ONLY)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
+    coalescope_test_program(gui_tests support/guimain.cpp support/windowdriver.cpp)
+    target_link_libraries(gui_tests PRIVATE coalescope_app Qt6::Svg)
+    target_compile_definitions(gui_tests PRIVATE COALESCOPE_PROGRAM="$<TARGET_FILE:coalescope>")
+    coalescope_precompile(gui_tests <QtWidgets>)
+    add_dependencies(gui_tests coalescope)
+    add_subdirectory(views)
+    add_subdirectory(app)
+
+    add_executable(frame_benchmark benchmarks/frame.cpp)
+    target_link_libraries(frame_benchmark PRIVATE coalescope_app Qt6::Test)
+endif()

@@ -18,17 +18,23 @@ Diagnosis diagnoseConstant(const Service& service)
 {
     const std::size_t addresses = distinctAddresses(service.request).size();
     if (service.counts.conflicts() == 0) {
-        return {Verdict::Ideal, Cause::Broadcast, "Broadcast: " + counted(service.counts.wavefronts, "wavefront"),
-                "Constant memory at its best",
-                "The lanes that are served together all read one address, which the constant cache hands to them at once.",
-                "broadcast"};
+        return {
+            Verdict::Ideal,
+            Cause::Broadcast,
+            "Broadcast: " + counted(service.counts.wavefronts, "wavefront"),
+            "Constant memory at its best",
+            "The lanes that are served together all read one address, which the constant cache hands to them at once.",
+            "broadcast"};
     }
-    return {Verdict::Poor, Cause::Conflict, fmt::format("{} addresses, one at a time", addresses),
+    return {Verdict::Poor,
+            Cause::Conflict,
+            fmt::format("{} addresses, one at a time", addresses),
             wavefrontsAgainstIdeal(service.counts),
             fmt::format("The constant cache serves one address a pass, even when addresses are neighbours, and {} read "
                         "{} different ones. Data that differs by lane belongs in global or shared memory.",
                         laneList(service.request.mask), addresses),
-            fmt::format("{}-way", conflictWays(service)), service.request.mask};
+            fmt::format("{}-way", conflictWays(service)),
+            service.request.mask};
 }
 
 Diagnosis diagnoseConflict(const Service& service)
@@ -63,15 +69,21 @@ Diagnosis diagnoseConflict(const Service& service)
         const std::string clash = fmt::format("{} {} different words of bank {}. A bank serves one at a time.", lanes,
                                               laneCount(queue.mask) > 2 ? "all want" : "want", bank);
         why = stride && *stride % 4 == 0
-            ? fmt::format("Lanes are {} apart, so {}", counted(static_cast<std::uint64_t>(std::abs(*stride / 4)), "word"), clash)
+            ? fmt::format("Lanes are {} apart, so {}",
+                          counted(static_cast<std::uint64_t>(std::abs(*stride / 4)), "word"), clash)
             : capitalized(clash);
     }
     if (service.counts.idealWavefronts > 1) {
         why += fmt::format(" The first pass of each {} is required; only the others are conflicts.",
                            groupNoun(groupsOf(service), service.warpSize));
     }
-    return {Verdict::Poor, Cause::Conflict, fmt::format("{}-way bank conflict", ways),
-            wavefrontsAgainstIdeal(service.counts), why, fmt::format("{}-way", ways), queue.mask};
+    return {Verdict::Poor,
+            Cause::Conflict,
+            fmt::format("{}-way bank conflict", ways),
+            wavefrontsAgainstIdeal(service.counts),
+            why,
+            fmt::format("{}-way", ways),
+            queue.mask};
 }
 
 } // namespace
@@ -88,27 +100,39 @@ Diagnosis diagnoseBanks(const Service& service)
     const std::string merging
         = service.merged ? " Neighbouring lanes read in pairs, so the hardware joined lane groups." : "";
     if (service.counts.wavefronts > 1) {
-        const std::string_view group = request.instruction.matrices ? "matrix" : groupNoun(groupsOf(service), service.warpSize);
-        return {Verdict::Ideal, Cause::RequiredPasses, wavefronts + ", no conflict",
-                fmt::format("One required pass for each {}", group),
-                fmt::format("This GPU serves {}-byte lanes one {} at a time. Within each, no two lanes wait for one bank, "
-                            "so {} is the minimum and not a conflict.{}",
-                            request.instruction.width, group, service.counts.wavefronts, merging),
-                "conflict-free"};
+        const std::string_view group
+            = request.instruction.matrices ? "matrix" : groupNoun(groupsOf(service), service.warpSize);
+        return {
+            Verdict::Ideal,
+            Cause::RequiredPasses,
+            wavefronts + ", no conflict",
+            fmt::format("One required pass for each {}", group),
+            fmt::format("This GPU serves {}-byte lanes one {} at a time. Within each, no two lanes wait for one bank, "
+                        "so {} is the minimum and not a conflict.{}",
+                        request.instruction.width, group, service.counts.wavefronts, merging),
+            "conflict-free"};
     }
     const auto& visits = service.wavefronts.front().visits;
     const auto busiest = std::max_element(visits.begin(), visits.end(),
                                           [](auto& a, auto& b) { return laneCount(a.lanes) < laneCount(b.lanes); });
     if (laneCount(busiest->lanes) > 1) {
-        const bool sameAddress = static_cast<int>(distinctAddresses(request).size()) < laneCount(request.addressingLanes());
-        return {Verdict::Ideal, sameAddress ? Cause::Broadcast : Cause::None, "Conflict-free: 1 wavefront",
+        const bool sameAddress
+            = static_cast<int>(distinctAddresses(request).size()) < laneCount(request.addressingLanes());
+        return {Verdict::Ideal,
+                sameAddress ? Cause::Broadcast : Cause::None,
+                "Conflict-free: 1 wavefront",
                 sameAddress ? "Broadcast: lanes share a word" : "Lanes share what a bank delivers",
                 fmt::format("{} meet in bank {}, but one pass of the bank holds all that they want.{}",
                             capitalized(laneList(busiest->lanes)), busiest->bank, merging),
-                "conflict-free", busiest->lanes};
+                "conflict-free",
+                busiest->lanes};
     }
-    return {Verdict::Ideal, Cause::None, "Conflict-free: 1 wavefront", "Every lane has a bank to itself",
-            "No two lanes want the same bank, so all are served in one pass, whatever their order.", "conflict-free"};
+    return {Verdict::Ideal,
+            Cause::None,
+            "Conflict-free: 1 wavefront",
+            "Every lane has a bank to itself",
+            "No two lanes want the same bank, so all are served in one pass, whatever their order.",
+            "conflict-free"};
 }
 
 } // namespace coalescope

@@ -47,8 +47,11 @@ std::vector<GenerationCost> costOnEveryGeneration(const Scenario& scenario, cons
     const Architecture& current = live.workload->gpu();
     std::vector<GenerationCost> costs;
     const auto addCurrent = [&] {
-        costs.push_back({current.id, current.shortName.empty() ? current.id : current.shortName,
-                         countAllParts(current, live.shown), {}, true});
+        costs.push_back({current.id,
+                         current.shortName.empty() ? current.id : current.shortName,
+                         countAllParts(current, live.shown),
+                         {},
+                         true});
     };
     for (const Architecture& gpu : builtInArchitectures()) {
         job.stopIfCancelled();

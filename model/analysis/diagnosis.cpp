@@ -20,17 +20,22 @@ std::string_view transferUnit(const TransferRule& rule, int lineBytes)
 
 std::string_view nameOf(Cause cause)
 {
-    constexpr std::array names{"none",         "no lanes",        "misaligned",        "strided",  "out of order",
-                               "scattered",    "broadcast",       "partly idle",       "narrow words",
-                               "same address", "different offsets", "conflict", "required passes"};
+    constexpr std::array names{"none",           "no lanes",     "misaligned",        "strided",
+                               "out of order",   "scattered",    "broadcast",         "partly idle",
+                               "narrow words",   "same address", "different offsets", "conflict",
+                               "required passes"};
     return names.at(static_cast<std::size_t>(cause));
 }
 
 Diagnosis diagnose(const Service& service, Address origin)
 {
     if (!service.request.addressingLanes()) {
-        return {Verdict::Fair, Cause::NoLanes, "No lane is active", "The warp skips this access",
-                "A warp with no active lane makes no request, so nothing moves.", "idle"};
+        return {Verdict::Fair,
+                Cause::NoLanes,
+                "No lane is active",
+                "The warp skips this access",
+                "A warp with no active lane makes no request, so nothing moves.",
+                "idle"};
     }
     return service.transferRule ? diagnoseTransfers(service, origin) : diagnoseBanks(service);
 }
@@ -53,7 +58,8 @@ std::string costLine(const Service& service)
     const Counts& counts = service.counts;
     const std::string cost = counted(counts.cost(), costUnit(service));
     if (service.bankRule)
-        return fmt::format("{} · {}", cost, counts.conflicts() ? counted(counts.conflicts(), "conflict") : "no conflict");
+        return fmt::format("{} · {}", cost,
+                           counts.conflicts() ? counted(counts.conflicts(), "conflict") : "no conflict");
     return fmt::format("{} · {} B moved · {}", cost, grouped(counts.bytesMoved), percent(counts.efficiency()));
 }
 
@@ -99,7 +105,8 @@ std::optional<std::int64_t> evenStride(const Request& request)
         return std::nullopt;
     const int first = firstLane(lanes);
     const int second = firstLane(lanes & (lanes - 1));
-    const auto stride = static_cast<std::int64_t>(request.addresses[second] - request.addresses[first]) / (second - first);
+    const auto stride
+        = static_cast<std::int64_t>(request.addresses[second] - request.addresses[first]) / (second - first);
     for (int lane : Lanes(lanes)) {
         if (request.addresses[lane] != request.addresses[first] + static_cast<Address>(stride) * (lane - first))
             return std::nullopt;

@@ -75,8 +75,8 @@ Report KernelWorkload::estimate(std::uint64_t blocks, const Job& job) const
 Report KernelWorkload::reportOf(const LaunchTotals& totals, const Job& job) const
 {
     Report report = blankReport();
-    report.scope = fmt::format("{} block{} of {} threads", sizeText(m_kernel.grid), m_kernel.grid.volume() == 1 ? "" : "s",
-                               sizeText(m_kernel.block));
+    report.scope = fmt::format("{} block{} of {} threads", sizeText(m_kernel.grid),
+                               m_kernel.grid.volume() == 1 ? "" : "s", sizeText(m_kernel.block));
     report.estimate = totals.blocksRun < m_kernel.grid.volume();
     report.warnings = inFile(m_kernel.warnings);
     addWarnings(report.warnings, inFile(totals.warnings));
@@ -95,7 +95,9 @@ Report KernelWorkload::reportOf(const LaunchTotals& totals, const Job& job) cons
                                    .unit = std::string(costUnit(gpu(), site.instruction)),
                                    .worst = {id, sums.worst},
                                    .verdict = sums.counts.excess() ? Verdict::Poor : Verdict::Ideal,
-                                   .badge = !sums.counts.requests ? "not counted" : sums.counts.excess() ? "costly" : "ideal",
+                                   .badge = !sums.counts.requests ? "not counted"
+                                       : sums.counts.excess()     ? "costly"
+                                                                  : "ideal",
                                    .part = site.part,
                                    .parts = site.parts,
                                    .mergeable = site.mergeable});
@@ -104,13 +106,15 @@ Report KernelWorkload::reportOf(const LaunchTotals& totals, const Job& job) cons
     }
     for (const auto& [warp, count] : wantedByWarp) {
         std::size_t wanted = count;
-        runWarp(m_kernel, warp.first, warp.second, [&](const IssuedRequest& issued) {
-            AccessReport& access = report.accesses[static_cast<std::size_t>(issued.site)];
-            if (access.worst.position != issued.position || issued.position.occurrence > latestJudgedOccurrence)
-                return true;
-            access.judge(gpu(), issued.request);
-            return --wanted > 0;
-        }, {job.cancel});
+        runWarp(m_kernel, warp.first, warp.second,
+                [&](const IssuedRequest& issued) {
+                    AccessReport& access = report.accesses[static_cast<std::size_t>(issued.site)];
+                    if (access.worst.position != issued.position || issued.position.occurrence > latestJudgedOccurrence)
+                        return true;
+                    access.judge(gpu(), issued.request);
+                    return --wanted > 0;
+                },
+                {job.cancel});
     }
     complete(report);
     return report;
@@ -141,14 +145,17 @@ Selection KernelWorkload::settled(const Selection& selection, const Job& job) co
     const std::uint64_t share = glanceRequests / static_cast<std::uint64_t>(m_kernel.warpsPerBlock());
     for (int warp = 0; warp < m_kernel.warpsPerBlock(); ++warp) {
         std::uint64_t seen = 0;
-        runWarp(m_kernel, block, warp, [&](const IssuedRequest& issued) {
-            Tally& tally = tallies[static_cast<std::size_t>(issued.site)];
-            const std::uint64_t excess = m_pattern ? 0 : cache.count(issued.request).excess();
-            tally.excess += excess;
-            if (!tally.position || excess > tally.mostExcess)
-                tally = {tally.excess, excess, issued.position};
-            return ++seen < share;
-        }, job);
+        runWarp(
+            m_kernel, block, warp,
+            [&](const IssuedRequest& issued) {
+                Tally& tally = tallies[static_cast<std::size_t>(issued.site)];
+                const std::uint64_t excess = m_pattern ? 0 : cache.count(issued.request).excess();
+                tally.excess += excess;
+                if (!tally.position || excess > tally.mostExcess)
+                    tally = {tally.excess, excess, issued.position};
+                return ++seen < share;
+            },
+            job);
     }
     if (!result.access) {
         const auto worst = std::max_element(tallies.begin(), tallies.end(), [](const Tally& a, const Tally& b) {
@@ -163,7 +170,10 @@ Selection KernelWorkload::settled(const Selection& selection, const Job& job) co
 
 Shown KernelWorkload::show(const Selection& selection, const Job& job) const
 {
-    Shown shown{.block = m_kernel.block, .blocks = m_kernel.grid.volume(), .warps = m_kernel.warpsPerBlock(), .warnings = inFile(m_kernel.warnings)};
+    Shown shown{.block = m_kernel.block,
+                .blocks = m_kernel.grid.volume(),
+                .warps = m_kernel.warpsPerBlock(),
+                .warnings = inFile(m_kernel.warnings)};
     if (m_kernel.sites.empty()) {
         shown.absence = "This code touches no global, shared, constant or local memory.";
         return shown;
@@ -202,7 +212,8 @@ Shown KernelWorkload::show(const Selection& selection, const Job& job) const
         const auto reason = std::find_if(warnings.begin(), warnings.end(), [&](const Warning& warning) {
             return warning.inexact && warning.place.line == site.place.line;
         });
-        const auto anyReason = std::find_if(shown.warnings.begin(), shown.warnings.end(), [](auto& w) { return w.inexact; });
+        const auto anyReason
+            = std::find_if(shown.warnings.begin(), shown.warnings.end(), [](auto& w) { return w.inexact; });
         if (shown.occurrences == 0 && (reason != warnings.end() || (!m_pattern && anyReason != shown.warnings.end()))) {
             shown.parts.clear();
             shown.absence = capitalized((reason != warnings.end() ? *reason : *anyReason).cause) + '.';
@@ -234,12 +245,15 @@ Selection KernelWorkload::counterpart(const Workload& other, const Shown& shown)
     const std::vector<int> ours = siblingsIn(m_kernel, *home, site);
     if (ours.empty())
         return {};
-    const auto rank = static_cast<std::size_t>(std::find(theirs.begin(), theirs.end(), *shown.selection.access - site.part) - theirs.begin());
+    const auto rank = static_cast<std::size_t>(
+        std::find(theirs.begin(), theirs.end(), *shown.selection.access - site.part) - theirs.begin());
     const int first = ours[std::min(rank, ours.size() - 1)];
-    return {first + std::min(site.part, m_kernel.sites[static_cast<std::size_t>(first)].parts - 1), shown.selection.position};
+    return {first + std::min(site.part, m_kernel.sites[static_cast<std::size_t>(first)].parts - 1),
+            shown.selection.position};
 }
 
-std::optional<Selection> KernelWorkload::neighbour(const Selection& selection, Playback way, bool wholeBlock, const Job& job) const
+std::optional<Selection> KernelWorkload::neighbour(const Selection& selection, Playback way, bool wholeBlock,
+                                                   const Job& job) const
 {
     const RequestPosition at = selection.position.value_or(RequestPosition());
     std::optional<Selection> previous;
@@ -267,10 +281,13 @@ void KernelWorkload::forEachRequest(const Visitor& visit, const Job& job) const
     bool wanted = true;
     for (std::uint64_t block = 0; wanted && block < m_kernel.grid.volume(); ++block) {
         job.stopIfCancelled();
-        runBlock(m_kernel, block, [&](const IssuedRequest& issued) {
-            wanted = visit({issued.request, issued.site, block, issued.position.warp, originOf(m_kernel, issued.array)});
-            return wanted;
-        }, {job.cancel});
+        runBlock(m_kernel, block,
+                 [&](const IssuedRequest& issued) {
+                     wanted = visit(
+                         {issued.request, issued.site, block, issued.position.warp, originOf(m_kernel, issued.array)});
+                     return wanted;
+                 },
+                 {job.cancel});
     }
 }
 

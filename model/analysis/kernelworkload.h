@@ -14,7 +14,8 @@ public:
     Report estimate(std::uint64_t blocks, const Job& job) const override;
     Shown show(const Selection& selection, const Job& job) const override;
     Selection counterpart(const Workload& other, const Shown& shown) const override;
-    std::optional<Selection> neighbour(const Selection& selection, Playback way, bool wholeBlock, const Job& job) const override;
+    std::optional<Selection> neighbour(const Selection& selection, Playback way, bool wholeBlock,
+                                       const Job& job) const override;
     void forEachRequest(const Visitor& visit, const Job& job) const override;
 
 private:

@@ -14,7 +14,8 @@ LanesWorkload::LanesWorkload(LanesInput input, Architecture architecture)
     , m_input(std::move(input))
 {
     const ElementType type = elementTypeNamed(m_input.type);
-    m_split = m_input.matrices ? Split{16, 1} : splitAccess(gpu(), m_input.space, m_input.operation, type.bytes, type.alignment);
+    m_split = m_input.matrices ? Split{16, 1}
+                               : splitAccess(gpu(), m_input.space, m_input.operation, type.bytes, type.alignment);
     for (int warp = 0; warp < warps(); ++warp) {
         try {
             checkRequest(gpu(), requestOf(warp, 0));
@@ -54,7 +55,11 @@ Report LanesWorkload::analyze(const Job&, const PartialReport&) const
     Report report = blankReport();
     report.scope = counted(static_cast<std::uint64_t>(warps()), "warp");
     for (int part = 0; part < m_split.count; ++part) {
-        AccessReport access{.id = part, .label = label(), .instruction = requestOf(0, part).instruction, .part = part, .parts = m_split.count};
+        AccessReport access{.id = part,
+                            .label = label(),
+                            .instruction = requestOf(0, part).instruction,
+                            .part = part,
+                            .parts = m_split.count};
         access.unit = costUnit(gpu(), access.instruction);
         std::optional<std::uint64_t> mostExcess;
         for (int warp = 0; warp < warps(); ++warp) {

@@ -64,9 +64,10 @@ Dim3 parseDim3(std::string_view text, std::uint32_t fallback)
     std::size_t count = 0;
     for (std::string part; std::getline(parts, part, ',');) {
         const auto number = parseInteger(part);
-        if (count == sizes.size() || !number || *number < fallback || *number > std::numeric_limits<std::int32_t>::max()) {
-            throw InputError(fmt::format("{} must be one to three whole numbers from {} up, such as 32,8", inQuotes(text),
-                                         fallback));
+        if (count == sizes.size() || !number || *number < fallback
+            || *number > std::numeric_limits<std::int32_t>::max()) {
+            throw InputError(fmt::format("{} must be one to three whole numbers from {} up, such as 32,8",
+                                         inQuotes(text), fallback));
         }
         sizes.at(count++) = static_cast<std::uint32_t>(*number);
     }

@@ -44,16 +44,18 @@ std::string printable(const std::string& label)
 std::string accessTable(const Report& report)
 {
     const std::vector<const AccessReport*> ranked = report.worstFirst();
-    std::vector<std::vector<std::string>> rows{{"  Where", "Access", "Kind", "Requests", "Cost", "Ideal", "Efficiency", "Verdict"}};
+    std::vector<std::vector<std::string>> rows{
+        {"  Where", "Access", "Kind", "Requests", "Cost", "Ideal", "Efficiency", "Verdict"}};
     for (std::size_t i = 0; i < std::min(ranked.size(), mostListedAccesses); ++i) {
         const AccessReport& access = *ranked[i];
         const std::string where = access.place.line > 0 ? fmt::format("line {}", access.place.line)
             : access.pc                                 ? fmt::format("pc {:#x}", *access.pc)
                                                         : fmt::format("#{}", access.id);
         const std::string part = access.parts > 1 ? fmt::format(" ({} of {})", access.part + 1, access.parts) : "";
-        rows.push_back({"  " + where, printable(access.label) + part, access.instruction.text(), grouped(access.counts.requests),
-                        grouped(access.counts.cost()), grouped(access.counts.idealCost()),
-                        percent(access.counts.efficiency()), access.badge + (access.mergeable ? ", mergeable" : "")});
+        rows.push_back({"  " + where, printable(access.label) + part, access.instruction.text(),
+                        grouped(access.counts.requests), grouped(access.counts.cost()),
+                        grouped(access.counts.idealCost()), percent(access.counts.efficiency()),
+                        access.badge + (access.mergeable ? ", mergeable" : "")});
     }
     std::string text = textTable(rows, "lllrrrrl");
     if (ranked.size() > mostListedAccesses)
@@ -88,8 +90,8 @@ std::string countsText(const Counts& counts, std::string_view unit)
     const std::string cost = fmt::format("{} (ideal {})", counted(counts.cost(), unit), grouped(counts.idealCost()));
     if (counts.wavefronts > 0)
         return fmt::format("{}, {}", cost, counted(counts.conflicts(), "conflict"));
-    return fmt::format("{}, {} B used of {} B moved ({})", cost, grouped(counts.bytesRequested), grouped(counts.bytesMoved),
-                       percent(counts.efficiency()));
+    return fmt::format("{}, {} B used of {} B moved ({})", cost, grouped(counts.bytesRequested),
+                       grouped(counts.bytesMoved), percent(counts.efficiency()));
 }
 
 std::string reportText(const Report& report, const Architecture& gpu, const Shown& worst)
@@ -100,7 +102,8 @@ std::string reportText(const Report& report, const Architecture& gpu, const Show
     for (Space space : allSpaces) {
         for (Operation operation : allOperations) {
             if (const Counts& counts = report.totals.at(space, operation); counts.requests > 0) {
-                totals.push_back({fmt::format("  {} {}s", nameOf(space), nameOf(operation)), counted(counts.requests, "request"),
+                totals.push_back({fmt::format("  {} {}s", nameOf(space), nameOf(operation)),
+                                  counted(counts.requests, "request"),
                                   countsText(counts, costUnit(gpu, {space, operation}))});
             }
         }
@@ -116,9 +119,10 @@ std::string reportText(const Report& report, const Architecture& gpu, const Show
     const Service service = serveRequest(gpu, worst.request());
     const Diagnosis diagnosis = diagnose(service, worst.origin);
     const Evidence& evidence = service.evidence();
-    text += fmt::format("\n{}: {}{}\n", report.totals.sum().requests > 1 ? "Worst request" : "The request", printable(worst.label),
-                        worst.where.empty() ? "" : " · " + printable(worst.where));
-    text += indentedParagraph(fmt::format("{}. {}.", diagnosis.headline, diagnosis.summary)) + indentedParagraph(diagnosis.why);
+    text += fmt::format("\n{}: {}{}\n", report.totals.sum().requests > 1 ? "Worst request" : "The request",
+                        printable(worst.label), worst.where.empty() ? "" : " · " + printable(worst.where));
+    text += indentedParagraph(fmt::format("{}. {}.", diagnosis.headline, diagnosis.summary))
+        + indentedParagraph(diagnosis.why);
     return text + indentedParagraph(fmt::format("Rule ({}): {} {}", evidence.badge(), evidence.rule, evidence.source));
 }
 

@@ -68,9 +68,10 @@ private:
             first = end;
         }
         const Counts& counts = m_service.counts;
-        m_steps.push_back({Step::Kind::Tally, "tally",
-                           fmt::format("In all: {}, {} B moved for {} B wanted.", counted(counts.transactions, costUnit(m_service)),
-                                       grouped(counts.bytesMoved), grouped(counts.bytesRequested))});
+        m_steps.push_back(
+            {Step::Kind::Tally, "tally",
+             fmt::format("In all: {}, {} B moved for {} B wanted.", counted(counts.transactions, costUnit(m_service)),
+                         grouped(counts.bytesMoved), grouped(counts.bytesRequested))});
     }
 
     bool travelTogether(const Transfer& a, const Transfer& b) const
@@ -101,7 +102,8 @@ private:
         const std::string what = count == 1
             ? fmt::format("the {} B {} at {} moves", head.bytes, unit, address(head.address))
             : fmt::format("{} {}s of {} B move", count, unit, head.bytes);
-        const std::string sentence = fmt::format("{} for {}: {} of {} B used.", what, laneList(lanes), used, count * head.bytes);
+        const std::string sentence
+            = fmt::format("{} for {}: {} of {} B used.", what, laneList(lanes), used, count * head.bytes);
         const std::string caption = m_service.turns.back().round == 0
             ? capitalized(sentence)
             : fmt::format("{} {}: {}", m_instruction.space == Space::Local ? "Word" : "Round", round + 1, sentence);
@@ -140,10 +142,10 @@ private:
     {
         const BankRule& rule = *m_service.bankRule;
         const bool constant = rule.family == BankRule::Family::Constant;
-        m_steps.push_back({Step::Kind::Reach, "queue",
-                           constant ? "The lanes queue by address."
-                                    : fmt::format("Each lane queues at its bank: address / {} mod {}.", rule.bankBytes,
-                                                  rule.banks)});
+        m_steps.push_back(
+            {Step::Kind::Reach, "queue",
+             constant ? "The lanes queue by address."
+                      : fmt::format("Each lane queues at its bank: address / {} mod {}.", rule.bankBytes, rule.banks)});
         for (int i = 0; i < static_cast<int>(m_service.wavefronts.size()); ++i) {
             const Wavefront& wavefront = m_service.wavefronts[i];
             std::string caption = fmt::format("Wavefront {} serves {}", i + 1, laneList(wavefront.lanes));
@@ -155,12 +157,14 @@ private:
                 caption += ", which had to wait: a conflict";
             else if (i > 0)
                 caption += ": a new lane group, so a required pass";
-            m_steps.push_back({Step::Kind::Serve, fmt::format("wavefront {}", i + 1), caption + ".", wavefront.lanes, i, 1});
+            m_steps.push_back(
+                {Step::Kind::Serve, fmt::format("wavefront {}", i + 1), caption + ".", wavefront.lanes, i, 1});
         }
         const Counts& counts = m_service.counts;
-        m_steps.push_back({Step::Kind::Tally, "tally",
-                           fmt::format("In all: {}, {} required and {} from conflicts.", counted(counts.wavefronts, "wavefront"),
-                                       counts.idealWavefronts, counts.conflicts())});
+        m_steps.push_back(
+            {Step::Kind::Tally, "tally",
+             fmt::format("In all: {}, {} required and {} from conflicts.", counted(counts.wavefronts, "wavefront"),
+                         counts.idealWavefronts, counts.conflicts())});
     }
 
     TransferRule::Family family() const { return m_service.transferRule->family; }

@@ -86,7 +86,8 @@ Selection TraceWorkload::settled(const Selection& selection, const Job& job) con
         return selectionOf(*summary->instructions[index].worst, summary.get());
     }
     // A filter may match nothing for gigabytes, and the picture must not wait for that.
-    const std::vector<TraceRequest> first = summary || m_filter != TraceFilter() ? std::vector<TraceRequest>() : list({}, {}, 1, job);
+    const std::vector<TraceRequest> first
+        = summary || m_filter != TraceFilter() ? std::vector<TraceRequest>() : list({}, {}, 1, job);
     return first.empty() ? Selection() : selectionOf(first.front(), nullptr);
 }
 
@@ -105,10 +106,12 @@ Shown TraceWorkload::show(const Selection& selection, const Job& job) const
     return shown;
 }
 
-std::optional<Selection> TraceWorkload::neighbour(const Selection& selection, Playback way, bool wholeBlock, const Job& job) const
+std::optional<Selection> TraceWorkload::neighbour(const Selection& selection, Playback way, bool wholeBlock,
+                                                  const Job& job) const
 {
     const auto summary = completeSummary();
-    const auto current = selection.request ? fetchRequest(m_input, gpu(), {*selection.request}, summary.get(), job) : std::nullopt;
+    const auto current
+        = selection.request ? fetchRequest(m_input, gpu(), {*selection.request}, summary.get(), job) : std::nullopt;
     if (!current)
         return std::nullopt;
     const std::uint64_t number = current->locator.number;
@@ -120,18 +123,24 @@ std::optional<Selection> TraceWorkload::neighbour(const Selection& selection, Pl
     // A warp's requests lie near one another, so the search goes only so far, and backwards in growing leaps.
     constexpr std::uint64_t farthest = 1 << 22;
     std::optional<TraceRequest> found;
-    for (std::uint64_t reach = way == Playback::Previous ? 1 << 10 : farthest; !found && reach <= farthest; reach *= 16) {
+    for (std::uint64_t reach = way == Playback::Previous ? 1 << 10 : farthest; !found && reach <= farthest;
+         reach *= 16) {
         const std::uint64_t from = way == Playback::Next ? number + 1 : number - std::min(number, reach);
-        visitTrace(m_input, gpu(), {{}, {from}, summary.get()}, [&](const TraceRequest& request) {
-            const std::uint64_t at = request.locator.number;
-            if (way == Playback::Previous ? at >= number : at > number + farthest)
-                return false;
-            if (request.launch == filter.launch && request.block == filter.block && (!filter.warp || request.warp == filter.warp)
-                && request.request.instruction.space == filter.space.value_or(request.request.instruction.space)
-                && request.request.instruction.operation == filter.operation.value_or(request.request.instruction.operation))
-                found = request;
-            return way == Playback::Previous || !found;
-        }, job);
+        visitTrace(
+            m_input, gpu(), {{}, {from}, summary.get()},
+            [&](const TraceRequest& request) {
+                const std::uint64_t at = request.locator.number;
+                if (way == Playback::Previous ? at >= number : at > number + farthest)
+                    return false;
+                if (request.launch == filter.launch && request.block == filter.block
+                    && (!filter.warp || request.warp == filter.warp)
+                    && request.request.instruction.space == filter.space.value_or(request.request.instruction.space)
+                    && request.request.instruction.operation
+                        == filter.operation.value_or(request.request.instruction.operation))
+                    found = request;
+                return way == Playback::Previous || !found;
+            },
+            job);
     }
     return found ? std::optional(selectionOf(*found, summary.get())) : std::nullopt;
 }
@@ -141,22 +150,30 @@ void TraceWorkload::forEachRequest(const Visitor& visit, const Job& job) const
     if (!completeSummary())
         analyze({job.cancel}, {});
     const auto summary = completeSummary();
-    visitTrace(m_input, gpu(), {m_filter}, [&](const TraceRequest& request) {
-        const Dim3 at = request.block.value_or(Dim3{0, 0, 0});
-        const std::uint64_t block = (request.launch * 0x9E3779B97F4A7C15) ^ at.x ^ (std::uint64_t{at.y} << 32) ^ (std::uint64_t{at.z} << 48);
-        return visit({request.request, static_cast<int>(summary->instructionOf(request.site).value_or(0)), block,
-                      static_cast<int>(request.warp.value_or(0))});
-    }, job);
+    visitTrace(
+        m_input, gpu(), {m_filter},
+        [&](const TraceRequest& request) {
+            const Dim3 at = request.block.value_or(Dim3{0, 0, 0});
+            const std::uint64_t block = (request.launch * 0x9E3779B97F4A7C15) ^ at.x ^ (std::uint64_t{at.y} << 32)
+                ^ (std::uint64_t{at.z} << 48);
+            return visit({request.request, static_cast<int>(summary->instructionOf(request.site).value_or(0)), block,
+                          static_cast<int>(request.warp.value_or(0))});
+        },
+        job);
 }
 
-std::vector<TraceRequest> TraceWorkload::list(const TraceFilter& filter, const TraceLocator& from, std::size_t most, const Job& job) const
+std::vector<TraceRequest> TraceWorkload::list(const TraceFilter& filter, const TraceLocator& from, std::size_t most,
+                                              const Job& job) const
 {
     std::vector<TraceRequest> requests;
     const auto summary = completeSummary();
-    visitTrace(m_input, gpu(), {filter, from, summary.get()}, [&](const TraceRequest& request) {
-        requests.push_back(request);
-        return requests.size() < most;
-    }, job);
+    visitTrace(
+        m_input, gpu(), {filter, from, summary.get()},
+        [&](const TraceRequest& request) {
+            requests.push_back(request);
+            return requests.size() < most;
+        },
+        job);
     return requests;
 }
 

@@ -16,11 +16,13 @@ public:
     Report analyze(const Job& job, const PartialReport& partial) const override;
     /// With nothing selected: the worst request once the trace is analysed, and the first until then.
     Shown show(const Selection& selection, const Job& job) const override;
-    std::optional<Selection> neighbour(const Selection& selection, Playback way, bool wholeBlock, const Job& job) const override;
+    std::optional<Selection> neighbour(const Selection& selection, Playback way, bool wholeBlock,
+                                       const Job& job) const override;
     void forEachRequest(const Visitor& visit, const Job& job) const override;
 
     /// Up to `most` requests that pass `filter`, from `from` on.
-    std::vector<TraceRequest> list(const TraceFilter& filter, const TraceLocator& from, std::size_t most, const Job& job) const;
+    std::vector<TraceRequest> list(const TraceFilter& filter, const TraceLocator& from, std::size_t most,
+                                   const Job& job) const;
     const TraceFilter& filter() const { return m_filter; }
 
 private:

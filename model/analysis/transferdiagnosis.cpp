@@ -104,7 +104,8 @@ private:
     {
         if (repeats())
             return broadcast();
-        if (m_request.mask != laneRun(0, m_service.warpSize) && (m_elements.size() == 1 || m_stride == m_width || dense()))
+        if (m_request.mask != laneRun(0, m_service.warpSize)
+            && (m_elements.size() == 1 || m_stride == m_width || dense()))
             return partlyIdle();
         if (!dense())
             return m_stride ? strided() : apart();
@@ -125,8 +126,9 @@ private:
                                 laneCount(m_request.mask), m_elements.size())};
         }
         if (m_stride == m_width) {
-            return {Cause::None, "Consecutive and aligned",
-                    "Neighbouring lanes touch neighbouring elements, starting on a boundary. Every byte moved is used."};
+            return {
+                Cause::None, "Consecutive and aligned",
+                "Neighbouring lanes touch neighbouring elements, starting on a boundary. Every byte moved is used."};
         }
         return {Cause::None, dense() ? "Permuted, at no cost" : "Apart, at no cost",
                 fmt::format("The lanes are not in address order, or not side by side, but together they fill every {} "
@@ -159,12 +161,13 @@ private:
                     fmt::format("The lanes start {} past a {}-byte boundary, so bytes at the edges move unused.",
                                 counted(offset, "byte"), size)};
         }
-        return {Cause::Misaligned, label,
-                fmt::format("The warp starts {} past a {}-byte boundary, so {} spill{} into one more {}, at {}. It moves "
-                            "{} bytes for {}.",
-                            counted(offset, "byte"), size, laneList(last.lanes), laneCount(last.lanes) == 1 ? "s" : "",
-                            m_unit, static_cast<std::int64_t>(last.address - m_origin), last.bytes, last.usedBytes),
-                last.lanes};
+        return {
+            Cause::Misaligned, label,
+            fmt::format("The warp starts {} past a {}-byte boundary, so {} spill{} into one more {}, at {}. It moves "
+                        "{} bytes for {}.",
+                        counted(offset, "byte"), size, laneList(last.lanes), laneCount(last.lanes) == 1 ? "s" : "",
+                        m_unit, static_cast<std::int64_t>(last.address - m_origin), last.bytes, last.usedBytes),
+            last.lanes};
     }
 
     Finding strided() const
@@ -174,11 +177,11 @@ private:
         const std::string effect = m_alone ? "Only consecutive words coalesce here, so every lane pays for its own."
             : m_counts.transactions == m_elements.size()
             ? fmt::format("Each lane needs a {} of its own, and uses {} of its {} bytes.", m_unit, m_width, first.bytes)
-            : fmt::format("The bytes between them move too: the first {} serves {} and uses {} of its {} bytes.", m_unit,
-                          laneList(first.lanes), first.usedBytes, first.bytes);
+            : fmt::format("The bytes between them move too: the first {} serves {} and uses {} of its {} bytes.",
+                          m_unit, laneList(first.lanes), first.usedBytes, first.bytes);
         return {Cause::Strided, "Strided by " + counted(stride, "byte"),
-                fmt::format("Neighbouring lanes are {} apart but use only {} each. {}", counted(stride, "byte"), m_width,
-                            effect),
+                fmt::format("Neighbouring lanes are {} apart but use only {} each. {}", counted(stride, "byte"),
+                            m_width, effect),
                 m_request.mask};
     }
 
@@ -215,15 +218,17 @@ private:
             && m_elements[m_elements.size() / starts.size()] == starts[1];
         const Transfer& worst = *std::min_element(m_service.transfers.begin(), m_service.transfers.end(),
                                                   [](auto& a, auto& b) { return a.usedBytes < b.usedBytes; });
-        const std::string example = fmt::format("{} use{} {} of the {} bytes moved for {}.",
-                                                capitalized(laneList(worst.lanes)), laneCount(worst.lanes) == 1 ? "s" : "",
-                                                worst.usedBytes, worst.bytes, laneCount(worst.lanes) == 1 ? "it" : "them");
+        const std::string example
+            = fmt::format("{} use{} {} of the {} bytes moved for {}.", capitalized(laneList(worst.lanes)),
+                          laneCount(worst.lanes) == 1 ? "s" : "", worst.usedBytes, worst.bytes,
+                          laneCount(worst.lanes) == 1 ? "it" : "them");
         if (regular) {
             const std::string run = counted(m_elements.size() / starts.size(), "element");
-            return {Cause::Strided, fmt::format("Strided: {} runs, {} apart", starts.size(), counted(pitch, "byte")),
-                    fmt::format("The warp touches {} separate runs of {}, {} apart, and the runs do not fill their {}s. {}",
-                                starts.size(), run, counted(pitch, "byte"), m_unit, example),
-                    worst.lanes};
+            return {
+                Cause::Strided, fmt::format("Strided: {} runs, {} apart", starts.size(), counted(pitch, "byte")),
+                fmt::format("The warp touches {} separate runs of {}, {} apart, and the runs do not fill their {}s. {}",
+                            starts.size(), run, counted(pitch, "byte"), m_unit, example),
+                worst.lanes};
         }
         return {Cause::Scattered, "Scattered",
                 fmt::format("The lanes land in {} separate places, across {}. {}", starts.size(),
@@ -252,7 +257,8 @@ private:
         const LaneMask idle = laneRun(0, m_service.warpSize) & ~m_request.mask;
         if (!idle)
             return {Cause::NarrowWords, "Narrow elements", "Each lane uses only part of its own 4-byte word."};
-        return {Cause::PartlyIdle, fmt::format("Partly idle: {} of {} lanes", laneCount(m_request.mask), m_service.warpSize),
+        return {Cause::PartlyIdle,
+                fmt::format("Partly idle: {} of {} lanes", laneCount(m_request.mask), m_service.warpSize),
                 fmt::format("{} {} idle. A {} moves whole, so bytes that no lane wants move too.",
                             capitalized(laneList(idle)), laneCount(idle) == 1 ? "is" : "are", m_unit),
                 idle};
@@ -273,11 +279,12 @@ private:
 
     Finding divergentOffsets() const
     {
-        return {Cause::DivergentOffsets, "Different private offsets",
-                fmt::format("The lanes use {} different offsets in their own storage. Each word of that storage lies in "
-                            "a different {}-byte row, which the whole warp shares.",
-                            m_elements.size(), 4 * m_service.warpSize),
-                m_request.mask};
+        return {
+            Cause::DivergentOffsets, "Different private offsets",
+            fmt::format("The lanes use {} different offsets in their own storage. Each word of that storage lies in "
+                        "a different {}-byte row, which the whole warp shares.",
+                        m_elements.size(), 4 * m_service.warpSize),
+            m_request.mask};
     }
 
     /// In each half-warp that failed, the lanes that disagree with the aligned segment that suits most of them.

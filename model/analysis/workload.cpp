@@ -62,7 +62,8 @@ const Parameter& parameterNamed(const Workload& workload, const std::string& nam
             return parameter;
         names.push_back(parameter.name);
     }
-    throw InputError("there is no parameter " + inQuotes(name) + (names.empty() ? "; this input has none" : "; the names are " + listed(names)));
+    throw InputError("there is no parameter " + inQuotes(name)
+                     + (names.empty() ? "; this input has none" : "; the names are " + listed(names)));
 }
 
 LanesInput lanesOf(const UserInput& input, const Workload& workload, const Shown& shown)
@@ -73,11 +74,13 @@ LanesInput lanesOf(const UserInput& input, const Workload& workload, const Shown
         return lanesOf(shown.request(), shown.origin);
     const Pattern& pattern = input.pattern;
     const Kernel& kernel = *workload.kernel();
-    LanesInput lanes{pattern.space, pattern.operation, pattern.matrices, pattern.type, ThreadAddresses(kernel.block.volume())};
+    LanesInput lanes{pattern.space, pattern.operation, pattern.matrices, pattern.type,
+                     ThreadAddresses(kernel.block.volume())};
     runBlock(kernel, shown.selection.position.value_or(RequestPosition()).block, [&](const IssuedRequest& issued) {
         for (int lane : Lanes(issued.site == 0 ? issued.request.mask : 0)) {
             setLaneAddress(lanes, static_cast<std::size_t>(issued.position.warp * kernel.gpu->warpSize + lane),
-                           issued.request.addresses[lane] - kernel.arrays.at(static_cast<std::size_t>(issued.array)).origin);
+                           issued.request.addresses[lane]
+                               - kernel.arrays.at(static_cast<std::size_t>(issued.array)).origin);
         }
         return true;
     });

@@ -44,7 +44,8 @@ public:
     /// What corresponds here to a request that `other` showed: the same access on another GPU, or before an edit.
     virtual Selection counterpart(const Workload& other, const Shown& shown) const;
     /// The request that the shown warp, or its block, makes next or made before. Nothing at either end.
-    virtual std::optional<Selection> neighbour(const Selection& selection, Playback way, bool wholeBlock, const Job& job = {}) const;
+    virtual std::optional<Selection> neighbour(const Selection& selection, Playback way, bool wholeBlock,
+                                               const Job& job = {}) const;
     /// In input order; a launch goes block by block, its warps taking turns.
     virtual void forEachRequest(const Visitor& visit, const Job& job = {}) const = 0;
 

@@ -67,7 +67,8 @@ int Architecture::maxWidth(Space space, Operation operation) const
 
 bool Architecture::l1ChangesCounts() const
 {
-    return l1Switch && std::any_of(transferRules.begin(), transferRules.end(), [](auto& entry) { return entry.l1.has_value(); });
+    return l1Switch
+        && std::any_of(transferRules.begin(), transferRules.end(), [](auto& entry) { return entry.l1.has_value(); });
 }
 
 Architecture Architecture::withModes(const Modes& modes) const

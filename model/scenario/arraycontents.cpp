@@ -13,7 +13,8 @@ namespace {
 
 std::vector<std::int64_t> numbersIn(std::string text, std::string_view separators)
 {
-    std::replace_if(text.begin(), text.end(), [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
+    std::replace_if(
+        text.begin(), text.end(), [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
     std::vector<std::int64_t> numbers;
     std::istringstream words(text);
     for (std::string word; words >> word;) {
@@ -39,7 +40,8 @@ ArrayContents parseArrayContents(std::string_view text)
 
     std::string range(text.substr(7));
     const std::size_t dots = range.find("..");
-    const std::vector<std::int64_t> numbers = numbersIn(dots == std::string::npos ? "" : range.replace(dots, 2, ":"), ":");
+    const std::vector<std::int64_t> numbers
+        = numbersIn(dots == std::string::npos ? "" : range.replace(dots, 2, ":"), ":");
     if (numbers.size() < 2 || numbers.size() > 3 || numbers[0] > numbers[1] || (numbers.size() == 3 && numbers[2] < 0))
         throw InputError("random values need LOW..HIGH, and may have :SEED after it");
     return {.kind = ArrayContents::Kind::Random,
@@ -51,7 +53,8 @@ ArrayContents parseArrayContents(std::string_view text)
 std::string arrayContentsText(const ArrayContents& contents)
 {
     switch (contents.kind) {
-    case ArrayContents::Kind::Random: return fmt::format("random:{}..{}:{}", contents.low, contents.high, contents.seed);
+    case ArrayContents::Kind::Random:
+        return fmt::format("random:{}..{}:{}", contents.low, contents.high, contents.seed);
     case ArrayContents::Kind::List: return fmt::format("list:{}", fmt::join(contents.values, ", "));
     case ArrayContents::Kind::Formula: break;
     }

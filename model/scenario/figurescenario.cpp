@@ -16,7 +16,8 @@ constexpr std::size_t chunkOverhead = 12;
 
 std::string bigEndian(std::uint32_t value)
 {
-    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8), static_cast<char>(value)};
+    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+            static_cast<char>(value)};
 }
 
 /// The type and header of an uncompressed UTF-8 text chunk with no language.
@@ -74,7 +75,9 @@ std::string pngWithScenario(std::string png, std::string_view scenario)
     const std::string body = chunkStart() + std::string(scenario);
     const auto checksum = crc32(0, reinterpret_cast<const Bytef*>(body.data()), static_cast<uInt>(body.size()));
     const std::size_t endChunk = png.size() - chunkOverhead;
-    return png.insert(endChunk, bigEndian(static_cast<std::uint32_t>(body.size() - 4)) + body + bigEndian(static_cast<std::uint32_t>(checksum)));
+    return png.insert(endChunk,
+                      bigEndian(static_cast<std::uint32_t>(body.size() - 4)) + body
+                          + bigEndian(static_cast<std::uint32_t>(checksum)));
 }
 
 std::optional<std::string> scenarioInFigure(std::string_view bytes)
@@ -84,7 +87,8 @@ std::optional<std::string> scenarioInFigure(std::string_view bytes)
         return std::nullopt;
     if (auto scenario = png ? scenarioInPng(bytes) : scenarioInSvg(bytes))
         return scenario;
-    throw InputError("this picture carries no scenario: it was not exported by Coalescope, or another program removed it");
+    throw InputError(
+        "this picture carries no scenario: it was not exported by Coalescope, or another program removed it");
 }
 
 } // namespace coalescope

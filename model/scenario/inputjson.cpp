@@ -229,7 +229,8 @@ Json lanesJson(const LanesInput& lanes)
 LanesInput readLanes(const JsonField& object)
 {
     object.allowOnly({"space", "op", "matrices", "type", "addresses", "parked"});
-    LanesInput lanes{.type = readElementType(object), .addresses = readAddresses(object["addresses"], mostListedThreads)};
+    LanesInput lanes{.type = readElementType(object),
+                     .addresses = readAddresses(object["addresses"], mostListedThreads)};
     readAccessKind(object, lanes);
     if (const auto parked = object.find("parked")) {
         for (const auto& [thread, address] : parked->members()) {
@@ -283,7 +284,8 @@ void writeInput(Json& object, const UserInput& input, const std::string& folder)
 {
     const UserInput blank;
     object["input"] = nameOf(input.kind);
-    if (input.kind == InputKind::Pattern || input.pattern != blank.pattern || input.patternOptions != blank.patternOptions)
+    if (input.kind == InputKind::Pattern || input.pattern != blank.pattern
+        || input.patternOptions != blank.patternOptions)
         object["pattern"] = patternJson(input);
     if (input.kind == InputKind::Lanes || input.lanes != blank.lanes)
         object["lanes"] = lanesJson(input.lanes);

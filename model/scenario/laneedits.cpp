@@ -60,8 +60,8 @@ void reverseLanes(LanesInput& input, std::size_t firstThread, LaneMask lanes)
 
 LanesInput lanesOf(const Request& request, Address origin)
 {
-    static const std::map<int, const char*> typeOfWidth{{1, "char"},    {2, "short"},   {4, "float"},       {8, "double"},
-                                                        {12, "float3"}, {16, "float4"}, {32, "double4_32a"}};
+    static const std::map<int, const char*> typeOfWidth{
+        {1, "char"}, {2, "short"}, {4, "float"}, {8, "double"}, {12, "float3"}, {16, "float4"}, {32, "double4_32a"}};
     const Instruction& instruction = request.instruction;
     LanesInput input{instruction.space, instruction.operation, instruction.matrices, typeOfWidth.at(instruction.width)};
     for (int lane : Lanes(request.mask))

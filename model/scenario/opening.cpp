@@ -16,7 +16,8 @@ namespace {
 
 bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> words)
 {
-    return std::any_of(words.begin(), words.end(), [&](auto word) { return text.find(word) != std::string_view::npos; });
+    return std::any_of(words.begin(), words.end(),
+                       [&](auto word) { return text.find(word) != std::string_view::npos; });
 }
 
 bool mentionsThreads(std::string_view text)
@@ -28,7 +29,8 @@ bool mentionsThreads(std::string_view text)
 bool isSurelySource(std::string_view text)
 {
     return mentionsAny(text, {"__global__", "__shared__", "__device__", "__constant__", "// launch:"})
-        || (mentionsThreads(text) && mentionsAny(text, {"];", "] =", "]=", ");", "x;\n"}) && mentionsAny(text, {"[", "*"}));
+        || (mentionsThreads(text) && mentionsAny(text, {"];", "] =", "]=", ");", "x;\n"})
+            && mentionsAny(text, {"[", "*"}));
 }
 
 bool isJsonObject(std::string_view text)
@@ -89,7 +91,8 @@ Opened openText(const Input& input, std::string text, const Scenario& current)
             warning.place.file = input.name();
         return opened;
     } catch (const InputError&) {
-        if (!mentionsAny(text, {"#include", "#define"}) && !(mentionsAny(text, {"["}) && (mentionsThreads(text) || mentionsAny(text, {"];", "] ="}))))
+        if (!mentionsAny(text, {"#include", "#define"})
+            && !(mentionsAny(text, {"["}) && (mentionsThreads(text) || mentionsAny(text, {"];", "] ="}))))
             throw;
         return openSource(input, std::move(text), current);
     }

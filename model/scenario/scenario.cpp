@@ -31,7 +31,8 @@ void replaceSource(Scenario& scenario, const std::string& source)
     UserInput& input = scenario.input;
     const std::string& old = input.source;
     const auto head = std::mismatch(old.begin(), old.end(), source.begin(), source.end()).first - old.begin();
-    const auto tail = std::mismatch(old.rbegin(), old.rend() - head, source.rbegin(), source.rend() - head).first - old.rbegin();
+    const auto tail
+        = std::mismatch(old.rbegin(), old.rend() - head, source.rbegin(), source.rend() - head).first - old.rbegin();
     if (2 * (head + tail) < std::ssize(old)) {
         input.kernelOptions = {.merge = input.kernelOptions.merge};
         input.sourcePath.clear();

@@ -70,7 +70,8 @@ Selection readSelection(const JsonField& object)
     if (object.find("request"))
         selection.request = number("request");
     if (const auto kept = object.find("kept"))
-        selection.kept = {readRequest(*kept), kept->textOr("label"), kept->textOr("where"), kept->booleanOr("guessed", false)};
+        selection.kept
+            = {readRequest(*kept), kept->textOr("label"), kept->textOr("where"), kept->booleanOr("guessed", false)};
     return selection;
 }
 
@@ -140,7 +141,8 @@ Scenario readScenario(std::string_view text, const std::string& folder)
 void checkFormat(const JsonField& root, std::string_view format, int newestVersion)
 {
     root["format"].choice({format});
-    if (const std::int64_t version = root["version"].integer(1, std::numeric_limits<int>::max()); version > newestVersion) {
+    if (const std::int64_t version = root["version"].integer(1, std::numeric_limits<int>::max());
+        version > newestVersion) {
         throw InputError(fmt::format("this file has format version {}, from a newer Coalescope; this one reads up to "
                                      "version {}. Update Coalescope to open it",
                                      version, newestVersion));

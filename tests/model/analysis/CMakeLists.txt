@@ -1,0 +1,2 @@
+coalescope_suites(model_tests
+    diagnosistest.cpp)

@@ -1,0 +1,37 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
+
+# Everything but main(), so that the tests can drive the same window and commands.
+add_library(coalescope_app STATIC
+    cli/analyzecommand.cpp
+    cli/arguments.cpp
+    cli/figureoptions.cpp
+    cli/inputoptions.cpp
+    cli/rendercommand.cpp
+    cli/terminal.cpp
+    cli/windowcommand.cpp
+    document.cpp
+    evaluator.cpp
+    files.cpp
+    latestjob.cpp
+    window/drawer.cpp
+    window/exportcontroller.cpp
+    window/filecontroller.cpp
+    window/inputside.cpp
+    window/kernelpage.cpp
+    window/mainwindow.cpp
+    window/menus.cpp
+    window/playbackbar.cpp
+    window/reasonside.cpp
+    window/stage.cpp
+    window/totalspage.cpp
+    window/tracechartpage.cpp
+    window/tracepage.cpp
+    window/viewstate.cpp
+    window/workspace.cpp)
+set_target_properties(coalescope_app PROPERTIES AUTOMOC ON)
+target_link_libraries(coalescope_app PUBLIC coalescope_views)
+target_compile_definitions(coalescope_app PUBLIC COALESCOPE_VERSION="${PROJECT_VERSION}")
+coalescope_precompile(coalescope_app <QtWidgets>)
+
+add_executable(coalescope main.cpp)
+target_link_libraries(coalescope PRIVATE coalescope_app)

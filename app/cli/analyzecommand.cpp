@@ -1,0 +1,102 @@
+#include "app/cli/commands.h"
+
+#include "model/analysis/reportjson.h"
+#include "model/analysis/reporttext.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace coalescope {
+namespace {
+
+/// The requests are streamed, since there may be more of them than fit in memory.
+void printJson(const Report& report, const Workload& workload, bool perRequest)
+{
+    const std::string text = prettyJson(reportJson(report));
+    if (!perRequest) {
+        printOut(text);
+        return;
+    }
+    printOut(text.substr(0, text.rfind("\n}")) + ",\n  \"requests\": [");
+    const char* separator = "\n    ";
+    workload.forEachRequest([&](const StreamedRequest& streamed) {
+        printOut(std::exchange(separator, ",\n    ") + requestJson(workload.gpu(), streamed).dump());
+        return true;
+    });
+    printOut("\n  ]\n}\n");
+}
+
+void printText(const Report& report, const Workload& workload, bool perRequest)
+{
+    const std::vector<const AccessReport*> ranked = report.worstFirst();
+    printOut(reportText(report, workload.gpu(), ranked.empty() ? Shown() : workload.show(ranked.front()->worst)));
+    if (!perRequest)
+        return;
+    printOut("\nRequests\n");
+    workload.forEachRequest([&](const StreamedRequest& streamed) {
+        printOut("  " + requestText(workload.gpu(), streamed));
+        return true;
+    });
+}
+
+ExitStatus checkEfficiency(const Report& report, double threshold, const std::string& file)
+{
+    std::vector<Warning> failures;
+    for (const AccessReport* access : report.worstFirst()) {
+        if (access->counts.efficiency() * 100 < threshold - 1e-9) {
+            failures.push_back({fmt::format("{} is {} efficient, below {}%", inQuotes(access->label),
+                                            percent(access->counts.efficiency()), threshold),
+                                {file, file.empty() ? 0 : access->place.line, access->place.column}});
+        }
+    }
+    printWarnings(failures);
+    return failures.empty() ? Done : BelowThreshold;
+}
+
+} // namespace
+
+ExitStatus runAnalyze(const Arguments& arguments)
+{
+    const auto threshold = arguments.number("fail-below", 0, 100);
+    const auto sample = arguments.integer("sample", 1, std::numeric_limits<int>::max());
+    const Opened opened = openArguments(arguments);
+    const auto workload = prepareChecked(opened.scenario, arguments);
+    if (sample && (!workload->kernel() || arguments.has("per-request")))
+        throw UsageError("--sample applies to patterns and kernels only, and not with --per-request");
+
+    Report report = [&] {
+        TerminalProgress progress;
+        return sample ? workload->estimate(static_cast<std::uint64_t>(*sample), progress.job())
+                      : workload->analyze(progress.job());
+    }();
+    addWarnings(report.warnings, opened.warnings);
+    printWarnings(report.warnings);
+    (arguments.has("json") ? printJson : printText)(report, *workload, arguments.has("per-request"));
+    return threshold ? checkEfficiency(report, *threshold, opened.scenario.input.sourcePath) : Done;
+}
+
+ExitStatus runArchs(const Arguments& arguments)
+{
+    Json list = Json::array();
+    std::vector<std::vector<std::string>> rows{
+        {"Id", "Generation", "Such as", "Lanes", "Global memory", "Shared memory", "Modes"}};
+    for (const Architecture& gpu : builtInArchitectures()) {
+        list.push_back(architectureJson(gpu));
+        const TransferRule& global = *gpu.transferRule({Space::Global});
+        const BankRule& shared = *gpu.bankRule({Space::Shared});
+        const std::string blocks = global.family == TransferRule::Family::Strict ? "strict half-warps"
+            : global.family == TransferRule::Family::Shrinking
+            ? "shrinking segments"
+            : fmt::format("{} B {}s", global.blockBytes, costUnit(gpu, {}));
+        rows.push_back({gpu.id, gpu.generation, gpu.product, std::to_string(gpu.warpSize),
+                        fmt::format("{} ({})", blocks, nameOf(global.evidence.confidence)),
+                        fmt::format("{} banks ({})", shared.banks, nameOf(shared.evidence.confidence)),
+                        std::string(trimmed(std::string(gpu.l1ChangesCounts() ? "--l1 " : "")
+                                            + (gpu.bankModes.size() > 1 ? "--bank-bytes" : "")))});
+    }
+    printOut(arguments.has("json") ? prettyJson(list) : textTable(rows, "lllr"));
+    return Done;
+}
+
+} // namespace coalescope

@@ -1,0 +1,128 @@
+#include "app/cli/arguments.h"
+
+#include "model/support/wording.h"
+
+namespace coalescope {
+namespace {
+
+struct OptionSpec {
+    OptionSet set;
+    const char* name;
+    const char* value; ///< empty for a flag
+    const char* help;
+};
+
+constexpr OptionSpec optionSpecs[]{
+    {InputOptions, "index", "EXPR", "a pattern's index, such as 'threadIdx.x * 2'"},
+    {InputOptions, "arch", "ID", "a GPU (see 'archs') or a JSON file; render takes a list and compares"},
+    {InputOptions, "l1", "on|off", "whether global loads use L1, where that is a choice"},
+    {InputOptions, "bank-bytes", "4|8", "Kepler's bank mode"},
+    {InputOptions, "space", "SPACE", "global, shared, constant or local; for a trace, a filter"},
+    {InputOptions, "op", "OP", "load, store, atomic, ldmatrix or stmatrix; for a trace, a filter"},
+    {InputOptions, "matrices", "1|2|4", "how many ldmatrix or stmatrix moves (4)"},
+    {InputOptions, "type", "TYPE", "the element, such as char, half, float or float3 (float)"},
+    {InputOptions, "when", "EXPR", "a pattern's active lanes"},
+    {InputOptions, "base", "BYTES", "where a pattern's array starts"},
+    {InputOptions, "grid", "X,Y,Z", "blocks in the launch"},
+    {InputOptions, "block", "X,Y,Z", "threads in a block"},
+    {InputOptions, "kernel", "NAME", "one kernel of a source file or trace"},
+    {InputOptions, "set", "NAME=VALUE",
+     "a free name, argument, macro, constant or template parameter;\nfor a pointer, its offset in bytes"},
+    {InputOptions, "contents", "ARRAY=WHAT",
+     "what an array holds: a formula of i, random:LOW..HIGH[:SEED],\nor list:A,B,C"},
+    {InputOptions, "merge", "", "join adjacent accesses as the compiler would"},
+    {JsonOption, "json", "", "print JSON"},
+    {AnalyzeOptions, "per-request", "", "list every request too"},
+    {AnalyzeOptions, "sample", "BLOCKS", "estimate from this many blocks"},
+    {AnalyzeOptions, "fail-below", "PERCENT", "exit with 3 if an access is less efficient than this"},
+    {OutputOptions, "output", "FILE", "also -o; .svg, .pdf, .png, .gif or .tex"},
+    {OutputOptions, "title", "TEXT", "in place of the verdict"},
+    {OutputOptions, "theme", "NAME", "light, dark or grey"},
+    {OutputOptions, "size", "W[xH]", "in CSS pixels (900 wide, and as high as needed)"},
+    {OutputOptions, "scale", "FACTOR", "of a bitmap (2 for PNG, 1 for GIF)"},
+    {OutputOptions, "transparent", "", "leave out the background"},
+    {OutputOptions, "hide", "PARTS", "any of title, numbers, legend and caption, with commas"},
+    {PictureOptions, "step", "LIST", "one step of the animation, or a strip: 3, or 2,4-6, or all"},
+    {PictureOptions, "slides", "", "a PDF with a page for each step"},
+    {PictureOptions, "hex", "", "hexadecimal addresses"},
+    {PictureOptions, "access", "ID", "which access to draw (the worst)"},
+    {PictureOptions, "at", "BLOCK,WARP,ITER", "which of its requests; each counts from 0"},
+    {PictureOptions, "request", "NUMBER", "which request of a trace, from 0"},
+};
+
+} // namespace
+
+Arguments::Arguments(const QStringList& words, unsigned optionSets)
+{
+    for (const OptionSpec& spec : optionSpecs) {
+        const QStringList names = QString(spec.name) == "output" ? QStringList{"o", spec.name} : QStringList{spec.name};
+        m_parser.addOption({names, spec.help, spec.value});
+    }
+    if (!m_parser.parse(QStringList{"coalescope"} + words))
+        throw UsageError(m_parser.errorText());
+    for (const OptionSpec& spec : optionSpecs) {
+        if (has(spec.name) && !(spec.set & optionSets))
+            throw UsageError(QString("this command takes no --%1").arg(spec.name));
+    }
+    if (operands().size() > (optionSets & InputOptions ? 1 : 0))
+        throw UsageError(QString("'%1' is one argument too many").arg(operands().back()));
+}
+
+std::optional<std::string> Arguments::text(const char* name) const
+{
+    return has(name) ? std::optional(m_parser.value(name).toStdString()) : std::nullopt;
+}
+
+std::optional<std::int64_t> Arguments::integer(const char* name, std::int64_t least, std::int64_t most) const
+{
+    if (!has(name))
+        return std::nullopt;
+    const auto value = parseInteger(*text(name));
+    if (!value || *value < least || *value > most)
+        throw UsageError(QString("--%1 takes a whole number from %2 to %3, not '%4'")
+                             .arg(name)
+                             .arg(least)
+                             .arg(most)
+                             .arg(m_parser.value(name)));
+    return value;
+}
+
+std::optional<double> Arguments::number(const char* name, double least, double most) const
+{
+    if (!has(name))
+        return std::nullopt;
+    bool valid = false;
+    const double value = m_parser.value(name).remove('%').toDouble(&valid);
+    if (!valid || !(value >= least && value <= most))
+        throw UsageError(QString("--%1 takes a number from %2 to %3, not '%4'")
+                             .arg(name)
+                             .arg(least)
+                             .arg(most)
+                             .arg(m_parser.value(name)));
+    return value;
+}
+
+std::optional<int> Arguments::choice(const char* name, const QStringList& choices) const
+{
+    if (!has(name))
+        return std::nullopt;
+    const qsizetype index = choices.indexOf(m_parser.value(name).toLower());
+    if (index < 0)
+        throw UsageError(QString("--%1 takes one of %2, not '%3'").arg(name, choices.join(", "), m_parser.value(name)));
+    return static_cast<int>(index);
+}
+
+QString Arguments::describe(OptionSet set)
+{
+    constexpr int helpColumn = 26;
+    QString text;
+    for (const OptionSpec& spec : optionSpecs) {
+        if (spec.set == set) {
+            text += QString("  --%1 %2").arg(spec.name, spec.value).leftJustified(helpColumn)
+                + QString(spec.help).replace('\n', '\n' + QString(helpColumn, ' ')) + '\n';
+        }
+    }
+    return text;
+}
+
+} // namespace coalescope

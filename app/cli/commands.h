@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "model/analysis/workload.h"
+#include "model/scenario/opening.h"
+
+namespace coalescope {
+
+struct FigureOptions;
+struct FigureSource;
+
+enum ExitStatus { Done = 0, Refused = 1, WrongUsage = 2, BelowThreshold = 3 };
+
+// Each throws UsageError and InputError.
+ExitStatus runAnalyze(const Arguments& arguments);
+ExitStatus runRender(const Arguments& arguments);
+ExitStatus runArchs(const Arguments& arguments);
+ExitStatus runWindow(const Arguments& arguments);
+
+bool namesAnInput(const Arguments& arguments);
+/// The input with the options laid over it. Several GPUs make a comparison, if `mayCompare`.
+Opened openArguments(const Arguments& arguments, bool mayCompare = false);
+/// Refuses a --set name that the input does not have.
+std::shared_ptr<const Workload> prepareChecked(const Scenario& scenario, const Arguments& arguments);
+
+/// Starts Qt without a display, as drawing needs fonts.
+void startOffscreen();
+FigureOptions figureOptionsOf(const Arguments& arguments);
+/// Checks -o before any long work is done.
+QString outputPathOf(const Arguments& arguments);
+void writeFigure(const FigureSource& source, const FigureOptions& options, const QString& path);
+
+void printOut(std::string_view text);
+void printWarnings(const std::vector<Warning>& warnings);
+
+/// Shows progress on standard error while it lives, if that is a terminal.
+class TerminalProgress {
+public:
+    TerminalProgress() = default;
+    Q_DISABLE_COPY_MOVE(TerminalProgress)
+    ~TerminalProgress();
+
+    Job job();
+
+private:
+    bool m_shown = false;
+};
+
+} // namespace coalescope

@@ -1,0 +1,192 @@
+#include "app/cli/commands.h"
+
+#include "model/memory/elementtype.h"
+#include "model/scenario/arraycontents.h"
+#include "model/support/textfile.h"
+#include "model/support/wording.h"
+#include "views/scene/sketch.h"
+
+#include <QFileInfo>
+
+#include <fmt/format.h>
+
+namespace coalescope {
+namespace {
+
+/// A value that the model refuses is wrong usage when it came from an option.
+template <typename Read>
+auto optionValue(const char* name, Read read)
+{
+    try {
+        return read();
+    } catch (const InputError& error) {
+        throw UsageError(QString("--%1: %2").arg(name, qt(error.cause())));
+    }
+}
+
+GpuChoice gpuNamed(const QString& name)
+{
+    if (!findArchitecture(name.toStdString())
+        && (QFileInfo(name).isFile() || name.endsWith(".json", Qt::CaseInsensitive))) {
+        try {
+            GpuChoice gpu{.custom = decodeText(readFileBytes(name.toStdString(), largestDocument))};
+            gpu.resolve();
+            return gpu;
+        } catch (const InputError& error) {
+            throw error.inFile(name.toStdString());
+        }
+    }
+    return {optionValue("arch", [&] { return architectureNamed(name.toStdString()).id; })};
+}
+
+void applyGpus(Scenario& scenario, const Arguments& arguments, bool mayCompare)
+{
+    std::vector<GpuChoice> gpus;
+    if (const auto list = arguments.text("arch")) {
+        for (const QString& name : QFileInfo(qt(*list)).isFile() ? QStringList{qt(*list)} : qt(*list).split(','))
+            gpus.push_back(gpuNamed(name.trimmed()));
+        if (gpus.size() > (mayCompare ? mostPanes : 1))
+            throw UsageError(mayCompare ? QString("--arch compares at most %1 GPUs").arg(mostPanes)
+                                        : "this command takes one --arch");
+    } else {
+        gpus.push_back(scenario.gpu);
+    }
+    Modes modes = scenario.gpu.modes;
+    if (const auto l1 = arguments.choice("l1", {"off", "on"}))
+        modes.l1 = *l1 == 1;
+    if (const auto banks = arguments.choice("bank-bytes", {"4", "8"}))
+        modes.bankBytes = 4 << *banks;
+    for (GpuChoice& gpu : gpus) {
+        const Architecture architecture = gpu.resolve();
+        gpu.modes = architecture.applicable(modes);
+        if (gpus.size() == 1)
+            architecture.withModes({arguments.has("l1") ? modes.l1 : std::nullopt,
+                                    arguments.has("bank-bytes") ? modes.bankBytes : std::nullopt});
+    }
+    scenario.gpu = gpus.front();
+    if (gpus.size() > 1)
+        scenario.comparison.clear();
+    for (std::size_t i = 1; i < gpus.size(); ++i)
+        scenario.comparison.push_back({.gpu = gpus[i]});
+}
+
+void refuseUnless(bool applies, const Arguments& arguments, std::initializer_list<const char*> names,
+                  const char* inputs)
+{
+    for (const char* name : names) {
+        if (!applies && arguments.has(name))
+            throw UsageError(QString("--%1 applies to %2 only").arg(name, inputs));
+    }
+}
+
+std::optional<Space> spaceOption(const Arguments& arguments)
+{
+    const auto index = arguments.choice("space", {"global", "shared", "constant", "local"});
+    return index ? std::optional(allSpaces.at(static_cast<std::size_t>(*index))) : std::nullopt;
+}
+
+template <typename Access>
+void applyAccessKind(Access& access, const Arguments& arguments)
+{
+    if (const auto op = arguments.choice("op", {"load", "store", "atomic", "ldmatrix", "stmatrix"})) {
+        access.operation = allOperations.at(static_cast<std::size_t>(*op % 3));
+        access.matrices = *op < 3 ? 0 : 4;
+        access.space = access.matrices ? Space::Shared : access.space;
+    }
+    refuseUnless(access.matrices, arguments, {"matrices"}, "ldmatrix and stmatrix");
+    if (const auto matrices = arguments.choice("matrices", {"1", "2", "4"}))
+        access.matrices = 1 << *matrices;
+    access.space = spaceOption(arguments).value_or(access.space);
+    if (const auto type = arguments.text("type"))
+        access.type = optionValue("type", [&] { return elementTypeNamed(*type).name; });
+}
+
+std::pair<std::string, std::string> assignment(const char* option, const QString& text)
+{
+    const qsizetype equals = text.indexOf('=');
+    if (equals <= 0 || equals + 1 == text.size())
+        throw UsageError(QString("--%1 takes NAME=VALUE, not '%2'").arg(option, text));
+    return {text.left(equals).trimmed().toStdString(), text.mid(equals + 1).trimmed().toStdString()};
+}
+
+void applyLaunch(KernelOptions& options, const Arguments& arguments)
+{
+    if (const auto grid = arguments.text("grid"))
+        options.grid = optionValue("grid", [&] { return parseDim3(*grid); });
+    if (const auto block = arguments.text("block"))
+        options.block = optionValue("block", [&] { return parseDim3(*block); });
+    for (const QString& text : arguments.texts("set")) {
+        const auto [name, value] = assignment("set", text);
+        options.values[name] = value;
+    }
+    for (const QString& text : arguments.texts("contents")) {
+        const auto pair = assignment("contents", text);
+        options.contents[pair.first] = optionValue("contents", [&] { return parseArrayContents(pair.second); });
+    }
+    options.kernelName = arguments.text("kernel").value_or(options.kernelName);
+    options.merge = options.merge || arguments.has("merge");
+}
+
+void applyInputOptions(Scenario& scenario, const Arguments& arguments)
+{
+    UserInput& input = scenario.input;
+    const bool pattern = input.kind == InputKind::Pattern;
+    const bool kernel = input.kind == InputKind::Kernel;
+    const bool trace = input.kind == InputKind::Trace;
+    refuseUnless(pattern, arguments, {"index", "when", "base"}, "patterns");
+    refuseUnless(!kernel, arguments, {"space", "op"}, "patterns, address lists and traces");
+    refuseUnless(!kernel && !trace, arguments, {"type", "matrices"}, "patterns and address lists");
+    refuseUnless(pattern || kernel, arguments, {"grid", "block", "set", "contents", "merge"}, "patterns and kernels");
+    refuseUnless(kernel || trace, arguments, {"kernel"}, "source files and traces");
+    if (pattern) {
+        applyAccessKind(input.pattern, arguments);
+        input.pattern.index = arguments.text("index").value_or(input.pattern.index);
+        input.pattern.when = arguments.text("when").value_or(input.pattern.when);
+        constexpr std::int64_t farthest = std::int64_t{1} << 40;
+        input.pattern.base = arguments.integer("base", -farthest, farthest).value_or(input.pattern.base);
+    }
+    if (pattern || kernel) {
+        applyLaunch(input.options(), arguments);
+    } else if (trace) {
+        TraceFilter& filter = input.trace.filter;
+        filter.kernel = arguments.text("kernel").value_or(filter.kernel);
+        filter.space = arguments.has("space") ? spaceOption(arguments) : filter.space;
+        if (const auto op = arguments.choice("op", {"load", "store", "atomic"}))
+            filter.operation = allOperations.at(static_cast<std::size_t>(*op));
+    } else {
+        applyAccessKind(input.lanes, arguments);
+    }
+    if (arguments.has("kernel"))
+        scenario.selection = {};
+}
+
+} // namespace
+
+bool namesAnInput(const Arguments& arguments)
+{
+    return !arguments.operands().isEmpty() || arguments.has("index");
+}
+
+Opened openArguments(const Arguments& arguments, bool mayCompare)
+{
+    if (!namesAnInput(arguments))
+        throw UsageError("name an input: a file, - for standard input, --example NAME or --index EXPR");
+    Opened opened{Opened::Kind::Pattern};
+    if (!arguments.operands().isEmpty())
+        opened = openInput(inputAt(arguments.operands().front().toStdString()));
+    if (opened.kind == Opened::Kind::Architecture)
+        throw UsageError("that file describes a GPU; give it with --arch");
+    applyInputOptions(opened.scenario, arguments);
+    applyGpus(opened.scenario, arguments, mayCompare);
+    return opened;
+}
+
+std::shared_ptr<const Workload> prepareChecked(const Scenario& scenario, const Arguments& arguments)
+{
+    auto workload = prepareWorkload(scenario.input, scenario.gpu);
+    for (const QString& text : arguments.texts("set"))
+        parameterNamed(*workload, assignment("set", text).first);
+    return workload;
+}
+
+} // namespace coalescope

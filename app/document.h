@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/widgets/edit.h"
+
+#include <QUndoStack>
+
+namespace coalescope {
+
+/// The scenario being worked on, with its undo stack and its file.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Document(QObject* parent = nullptr);
+    ~Document() override;
+
+    const Scenario& scenario() const { return m_scenario; }
+    QUndoStack& undoStack() { return m_undoStack; }
+    /// Empty until it is saved or opened as a scenario.
+    const QString& path() const { return m_path; }
+    bool modified() const { return !m_undoStack.isClean(); }
+
+    /// One undo step, unless it changes nothing or continues a gesture.
+    void apply(const Edit& edit);
+    /// Looking at another request is no edit.
+    void select(const Selection& selection);
+    /// Starts afresh, with nothing to undo.
+    void reset(Scenario scenario, const QString& path = {});
+    /// Throws InputError, and then nothing has changed.
+    void save(const QString& path);
+
+signals:
+    void changed();
+    /// The path changed, or whether there are unsaved edits.
+    void fileChanged();
+
+private:
+    class SwapCommand;
+
+    Scenario m_scenario;
+    QString m_path;
+    QUndoStack m_undoStack;
+};
+
+} // namespace coalescope

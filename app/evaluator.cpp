@@ -1,0 +1,123 @@
+#include "app/evaluator.h"
+
+#include "app/document.h"
+
+namespace coalescope {
+
+using namespace std::chrono_literals;
+
+Evaluator::Evaluator(Document& document, QObject* parent)
+    : QObject(parent)
+    , m_document(document)
+{
+    // Totals use every core, so they wait until the frame is painted.
+    m_backgroundDelay.setSingleShot(true);
+    m_backgroundDelay.setInterval(25ms);
+    connect(&m_backgroundDelay, &QTimer::timeout, this, &Evaluator::startBackgroundWork);
+    connect(&document, &Document::changed, this, &Evaluator::update);
+    connect(&m_shownJob, &LatestJob::failed, this, &Evaluator::setError);
+    connect(&m_totalsJob, &LatestJob::failed, this, &Evaluator::setError);
+}
+
+bool Evaluator::busy() const
+{
+    return m_shownJob.running() || m_backgroundDelay.isActive() || m_totalsJob.running() || m_generationsJob.running();
+}
+
+void Evaluator::restart()
+{
+    m_reusable = false;
+    update();
+}
+
+void Evaluator::showWorst()
+{
+    const std::vector<const AccessReport*> ranked
+        = m_report ? m_report->worstFirst() : std::vector<const AccessReport*>();
+    if (ranked.empty())
+        update();
+    else
+        m_document.select(Selection(ranked.front()->worst));
+}
+
+void Evaluator::update()
+{
+    Scenario scenario = m_document.scenario();
+    m_reusable = m_reusable && scenario.input == m_scenario.input && scenario.gpu == m_scenario.gpu;
+    if (!m_reusable)
+        m_totalsJob.cancel();
+    m_generationsJob.cancel();
+    m_backgroundDelay.stop();
+    m_current = false;
+
+    // An edit can renumber the accesses; the picture stays with the one it was showing.
+    const bool follow = m_live.workload && scenario.selection.access && scenario.selection == m_scenario.selection
+        && scenario.input.kind == m_scenario.input.kind;
+    m_shownJob.start(
+        [this, scenario, follow, reuse = m_reusable, before = m_live](const Job& job, const LatestJob::Post& post) {
+            Exhibit live{reuse ? before.workload : prepareWorkload(scenario.input, scenario.gpu)};
+            live.shown = live.workload->show(
+                follow ? live.workload->counterpart(*before.workload, before.shown) : scenario.selection, {job.cancel});
+            post([this, scenario, live, exhibits = exhibitsOf(scenario, live, {job.cancel})] {
+                accept(scenario, exhibits, live);
+            });
+        },
+        10ms);
+}
+
+void Evaluator::accept(const Scenario& scenario, std::vector<Exhibit> exhibits, Exhibit live)
+{
+    const bool newWorkload = live.workload != m_live.workload;
+    m_scenario = scenario;
+    m_exhibits = std::move(exhibits);
+    m_live = std::move(live);
+    m_current = true;
+    m_reusable = true;
+    if (newWorkload || !m_totalsStarted || m_report)
+        setError(std::nullopt);
+    if (newWorkload) {
+        m_totalsStarted = false;
+        m_report.reset();
+        emit workloadChanged();
+        emit reportChanged();
+    }
+    emit shownChanged();
+    m_backgroundDelay.start();
+}
+
+void Evaluator::startBackgroundWork()
+{
+    m_generationsJob.start([this, scenario = m_scenario, live = m_live](const Job& job, const LatestJob::Post& post) {
+        post([this,
+              costs = live.shown.parts.empty() ? std::vector<GenerationCost>()
+                                               : costOnEveryGeneration(scenario, live, {job.cancel})] {
+            m_generations = costs;
+            emit generationsChanged();
+        });
+    });
+    if (std::exchange(m_totalsStarted, true))
+        return;
+    m_totalsJob.start([this, workload = m_live.workload](const Job& job, const LatestJob::Post& post) {
+        const auto publish = [&](const Report& report) {
+            post([this, report] {
+                m_report = report;
+                emit reportChanged();
+                // Only now is it known which request of a trace is the worst.
+                if (m_scenario.input.kind == InputKind::Trace && !m_document.scenario().selection.kept
+                    && !report.estimate)
+                    showWorst();
+            });
+        };
+        publish(workload->analyze(job, publish));
+    });
+}
+
+void Evaluator::setError(std::optional<InputError> error)
+{
+    if (!error && !m_error)
+        return;
+    m_error = std::move(error);
+    emit errorChanged();
+}
+
+} // namespace coalescope

@@ -1,0 +1,90 @@
+#include "app/cli/commands.h"
+
+#include <QFileInfo>
+
+#include <cstdio>
+
+namespace coalescope {
+namespace {
+
+struct Command {
+    const char* name;
+    unsigned options;
+    ExitStatus (*run)(const Arguments&);
+};
+
+constexpr Command commands[]{
+    {"analyze", InputOptions | JsonOption | AnalyzeOptions, runAnalyze},
+    {"render", InputOptions | OutputOptions | PictureOptions, runRender},
+    {"archs", JsonOption, runArchs},
+};
+
+constexpr const char* synopsis = R"(Coalescope shows what a GPU does with a memory access.
+
+Usage:
+  coalescope [INPUT]                     open the window
+  coalescope analyze INPUT [--json]      count transactions and bank conflicts
+  coalescope render INPUT -o FILE        draw a figure
+  coalescope archs [--json]              list the GPUs
+  coalescope --help | --version
+
+INPUT is a file or folder, - for standard input, --example NAME, or --index EXPR. A file may be a
+saved scenario, an exported figure, an address list, a request file, CUDA source or a trace.
+)";
+
+QString helpText()
+{
+    return synopsis + ("\nInput:\n" + Arguments::describe(InputOptions)) + "\nanalyze:\n"
+        + Arguments::describe(JsonOption) + Arguments::describe(AnalyzeOptions) + "\nrender:\n"
+        + Arguments::describe(OutputOptions) + Arguments::describe(PictureOptions)
+        + "\nExit status: 0 done, 1 input refused, 2 wrong usage, 3 below --fail-below.\n";
+}
+
+ExitStatus dispatch(const QStringList& words)
+{
+    const QString first = words.value(0);
+    if (words.contains("--help") || words.contains("-h") || first == "help") {
+        printOut(helpText().toStdString());
+        return Done;
+    }
+    if (first == "--version") {
+        printOut("Coalescope " COALESCOPE_VERSION "\n");
+        return Done;
+    }
+    for (const Command& command : commands) {
+        if (first == command.name)
+            return command.run(Arguments(words.mid(1), command.options));
+    }
+    if (!first.isEmpty() && std::all_of(first.begin(), first.end(), [](QChar c) { return c.isLetter(); })
+        && !QFileInfo::exists(first))
+        throw UsageError(QString("'%1' is neither a command nor a file").arg(first));
+    return runWindow(Arguments(words, InputOptions));
+}
+
+} // namespace
+} // namespace coalescope
+
+int main(int argc, char** argv)
+{
+    using namespace coalescope;
+    // With no locale at all, Qt warns that it is not UTF-8.
+    if (qEnvironmentVariableIsEmpty("LANG") && qEnvironmentVariableIsEmpty("LC_ALL"))
+        qputenv("LC_CTYPE", "C.UTF-8");
+    QStringList words;
+    for (int i = 1; i < argc; ++i)
+        words << QString::fromLocal8Bit(argv[i]);
+    try {
+        const ExitStatus status = dispatch(words);
+        if (std::fflush(stdout) != 0)
+            throw InputError("cannot be written", {"standard output"});
+        return status;
+    } catch (const UsageError& error) {
+        std::fprintf(stderr, "coalescope: %s\nSee 'coalescope --help'.\n", error.what());
+        return WrongUsage;
+    } catch (const std::bad_alloc&) {
+        std::fputs("coalescope: there is not enough memory for this input\n", stderr);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "coalescope: %s\n", error.what());
+    }
+    return Refused;
+}

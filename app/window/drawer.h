@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QTabWidget>
+
+namespace coalescope {
+
+class Chart;
+class TotalsPage;
+class TraceChartPage;
+struct Workspace;
+
+/// Under the picture: what goes beyond one request. It offers the pages that suit the input.
+class Drawer : public QTabWidget {
+    Q_OBJECT
+
+public:
+    explicit Drawer(Workspace& workspace, QWidget* parent = nullptr);
+
+    TotalsPage& totals() const { return *m_totals; }
+    /// The chart on the page in front; null if it has none.
+    Chart* chart() const;
+    /// Whether the user wants it at all.
+    void setWanted(bool wanted);
+
+private:
+    void offerPages();
+
+    Workspace& m_workspace;
+    TotalsPage* m_totals;
+    TraceChartPage* m_traceCharts;
+    bool m_wanted = true;
+};
+
+} // namespace coalescope

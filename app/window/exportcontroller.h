@@ -1,0 +1,34 @@
+#pragma once
+
+#include "views/export/figureexport.h"
+
+#include <QObject>
+
+namespace coalescope {
+
+class Stage;
+struct Workspace;
+
+/// Writes what is on show to a file or the clipboard.
+class ExportController : public QObject {
+    Q_OBJECT
+
+public:
+    ExportController(Workspace& workspace, Stage& stage, QWidget* window);
+
+    void exportAs(FigureFormat format);
+    /// As a bitmap and as SVG, for whichever the other program takes.
+    void copyPicture();
+
+private:
+    std::optional<FigureSource> pictureOnShow();
+    /// The theme, title and step that the window has now.
+    FigureOptions optionsOnShow() const;
+    void write(const FigureSource& source, FigureFormat format, const FigureOptions& options);
+
+    Workspace& m_workspace;
+    Stage& m_stage;
+    QWidget* m_window;
+};
+
+} // namespace coalescope

@@ -1,0 +1,183 @@
+#include "app/window/filecontroller.h"
+
+#include "app/window/workspace.h"
+#include "model/scenario/starters.h"
+#include "model/support/wording.h"
+#include "views/scene/sketch.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+
+namespace coalescope {
+namespace {
+
+constexpr int mostRecentFiles = 10;
+constexpr const char* recentKey = "recentFiles";
+
+void rememberFile(const QString& path)
+{
+    QSettings settings;
+    QStringList files = settings.value(recentKey).toStringList();
+    files.prepend(QFileInfo(path).absoluteFilePath());
+    files.removeDuplicates();
+    settings.setValue(recentKey, files.mid(0, mostRecentFiles));
+    rememberFolder(path);
+}
+
+} // namespace
+
+FileController::FileController(Workspace& workspace, QWidget* window)
+    : QObject(window)
+    , m_workspace(workspace)
+    , m_window(window)
+{
+}
+
+void FileController::startNew()
+{
+    if (mayDiscard())
+        m_workspace.document.reset(starterScenario());
+}
+
+void FileController::chooseAndOpen()
+{
+    const QString path = QFileDialog::getOpenFileName(
+        m_window, "Open a scenario, figure, address list, source or trace", lastFolder());
+    if (!path.isEmpty())
+        open(path);
+}
+
+void FileController::chooseFolderAndOpen()
+{
+    const QString path = QFileDialog::getExistingDirectory(m_window, "Open a folder of traces", lastFolder());
+    if (!path.isEmpty())
+        open(path);
+}
+
+void FileController::open(const QString& path)
+{
+    take(Input::fromPath(QFileInfo(path).absoluteFilePath().toStdString()));
+}
+
+void FileController::openMimeData(const QMimeData* data)
+{
+    if (data && data->hasUrls() && data->urls().front().isLocalFile())
+        open(data->urls().front().toLocalFile());
+    else
+        take(Input::fromBytes(data ? data->text().toStdString() : "", "the pasted text"));
+}
+
+void FileController::take(const Input& input)
+{
+    try {
+        const Opened opened = openInput(input, m_workspace.document.scenario());
+        const QString path = qt(input.path());
+        if (opened.kind == Opened::Kind::Scenario || opened.kind == Opened::Kind::Figure) {
+            if (mayDiscard())
+                adopt(opened, path);
+            return;
+        }
+        const bool unchanged = opened.scenario.input == m_workspace.document.scenario().input;
+        m_workspace.document.apply({path.isEmpty() ? "Paste" : "Open " + QFileInfo(path).fileName(),
+                                    [&](Scenario& scenario) { scenario = opened.scenario; }});
+        if (unchanged)
+            m_workspace.evaluator.restart();
+        if (!path.isEmpty())
+            rememberFile(path);
+        announce(opened);
+    } catch (const InputError& error) {
+        showRefusal(m_window, input.path().empty() ? "This could not be pasted." : "This could not be opened.", error);
+    }
+}
+
+void FileController::adopt(const Opened& opened, const QString& path)
+{
+    m_workspace.document.reset(opened.scenario, opened.kind == Opened::Kind::Scenario ? path : QString());
+    if (!path.isEmpty())
+        rememberFile(path);
+    announce(opened);
+}
+
+void FileController::announce(const Opened& opened)
+{
+    QStringList notes;
+    if (opened.kind == Opened::Kind::AddressList) {
+        const ThreadAddresses& addresses = opened.scenario.input.lanes.addresses;
+        const auto active = std::count_if(addresses.begin(), addresses.end(),
+                                          [](const auto& address) { return address.has_value(); });
+        notes << "Read " + qt(counted(static_cast<std::uint64_t>(active), "address", "addresses")) + '.';
+    }
+    for (const Warning& warning : opened.warnings)
+        notes << qt(capitalized(warning.cause)) + '.';
+    if (!notes.isEmpty())
+        emit m_workspace.view.message(notes.join(' '));
+}
+
+bool FileController::save()
+{
+    return m_workspace.document.path().isEmpty() ? saveAs() : saveTo(m_workspace.document.path());
+}
+
+bool FileController::saveAs()
+{
+    QFileDialog dialog(m_window, "Save the scenario", lastFolder(),
+                       "Coalescope scenarios (*.coalescope);;All files (*)");
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("coalescope");
+    dialog.selectFile(m_workspace.document.path().isEmpty() ? "scenario.coalescope" : m_workspace.document.path());
+    return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().front());
+}
+
+bool FileController::saveTo(const QString& path)
+{
+    try {
+        m_workspace.document.save(path);
+        rememberFile(path);
+        return true;
+    } catch (const InputError& error) {
+        showRefusal(m_window, "The scenario could not be saved.", error);
+        return false;
+    }
+}
+
+bool FileController::mayDiscard()
+{
+    if (!m_workspace.document.modified())
+        return true;
+    const auto answer
+        = QMessageBox::question(m_window, "Coalescope", "Save the changes to this scenario?",
+                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Save ? save() : answer == QMessageBox::Discard;
+}
+
+void FileController::fillRecentMenu(QMenu* menu)
+{
+    menu->clear();
+    for (const QString& path : QSettings().value(recentKey).toStringList())
+        menu->addAction(QDir::toNativeSeparators(path).replace('&', "&&"), this, [this, path] { open(path); });
+    if (menu->isEmpty())
+        menu->addAction("No recent files")->setEnabled(false);
+}
+
+QString lastFolder()
+{
+    return QSettings().value("folder", QDir::currentPath()).toString();
+}
+
+void rememberFolder(const QString& file)
+{
+    QSettings().setValue("folder", QFileInfo(file).absolutePath());
+}
+
+void showRefusal(QWidget* parent, const QString& what, const InputError& error)
+{
+    QMessageBox box(QMessageBox::Warning, "Coalescope", {}, QMessageBox::Ok, parent);
+    box.setTextFormat(Qt::PlainText);
+    box.setText(what + "\n\n" + QString::fromUtf8(error.what()) + '.');
+    box.exec();
+}
+
+} // namespace coalescope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/scenario/opening.h"
+
+#include <QObject>
+
+class QMenu;
+class QMimeData;
+class QWidget;
+
+namespace coalescope {
+
+struct Workspace;
+
+/// Opening, pasting and saving, with their dialogs. Whatever fails says why and leaves the document as it was.
+class FileController : public QObject {
+    Q_OBJECT
+
+public:
+    FileController(Workspace& workspace, QWidget* window);
+
+    void startNew();
+    void chooseAndOpen();
+    void chooseFolderAndOpen();
+    void open(const QString& path);
+    /// A file, or text of any kind that `open` knows.
+    void openMimeData(const QMimeData* data);
+    /// Makes this the document, with nothing to undo. `path` is where it came from.
+    void adopt(const Opened& opened, const QString& path);
+    bool save();
+    bool saveAs();
+    /// Asks about unsaved edits. False if the user would rather stay.
+    bool mayDiscard();
+
+    void fillRecentMenu(QMenu* menu);
+
+private:
+    void take(const Input& input);
+    bool saveTo(const QString& path);
+    void announce(const Opened& opened);
+
+    Workspace& m_workspace;
+    QWidget* m_window;
+};
+
+/// The folder of the last file dialog.
+QString lastFolder();
+void rememberFolder(const QString& file);
+/// Shows the cause as plain text.
+void showRefusal(QWidget* parent, const QString& what, const InputError& error);
+
+} // namespace coalescope

@@ -1,0 +1,246 @@
+#include "app/window/menus.h"
+
+#include "app/window/drawer.h"
+#include "app/window/exportcontroller.h"
+#include "app/window/filecontroller.h"
+#include "app/window/inputside.h"
+#include "app/window/mainwindow.h"
+#include "app/window/playbackbar.h"
+#include "app/window/stage.h"
+#include "app/window/totalspage.h"
+#include "views/widgets/appearance.h"
+#include "views/widgets/controls.h"
+#include "views/widgets/gpupicker.h"
+#include "views/widgets/requestcanvas.h"
+#include "views/widgets/transport.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QInputDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace coalescope {
+namespace {
+
+enum ThemeChoice { DesktopTheme, LightTheme, DarkTheme };
+
+class MenuBuilder {
+public:
+    explicit MenuBuilder(MainWindow& window)
+        : m_window(window)
+        , m_workspace(window.workspace())
+    {
+    }
+
+    void build()
+    {
+        addFileMenu();
+        addEditMenu();
+        addViewMenu();
+        addPlayMenu();
+        addHelpMenu();
+        addToolBar();
+    }
+
+private:
+    /// The window holds each action too, so that its shortcut works while the menus are hidden.
+    template <typename Slot>
+    QAction* add(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, Slot slot)
+    {
+        QAction* action = menu->addAction(text);
+        action->setObjectName(QString(text).remove('&').remove(u'…'));
+        action->setShortcuts(keys);
+        QObject::connect(action, &QAction::triggered, &m_window, std::move(slot));
+        m_window.addAction(action);
+        return action;
+    }
+
+    template <typename Slot>
+    QAction* addSwitch(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, bool on, Slot slot)
+    {
+        QAction* action = add(menu, text, keys, std::move(slot));
+        action->setCheckable(true);
+        action->setChecked(on);
+        return action;
+    }
+
+    void addFileMenu()
+    {
+        FileController* files = &m_window.files();
+        ExportController* exports = &m_window.exports();
+        QMenu* menu = m_window.menuBar()->addMenu("&File");
+        add(menu, "&New", {QKeySequence::New}, [=] { files->startNew(); });
+        m_open = add(menu, "&Open…", {QKeySequence::Open}, [=] { files->chooseAndOpen(); });
+        add(menu, "Open trace &folder…", {}, [=] { files->chooseFolderAndOpen(); });
+        QMenu* recent = menu->addMenu("Open &recent");
+        recent->setObjectName("Recent files");
+        QObject::connect(recent, &QMenu::aboutToShow, files, [=] { files->fillRecentMenu(recent); });
+        menu->addSeparator();
+        add(menu, "&Save", {QKeySequence::Save}, [=] { files->save(); });
+        add(menu, "Save &as…", {{"Ctrl+Shift+S"}}, [=] { files->saveAs(); });
+        m_export = menu->addMenu("&Export");
+        const std::array formats{"&SVG…", "&PDF…", "P&NG…", "Animated &GIF…", "&TikZ…"};
+        for (int format = 0; format < std::ssize(formats); ++format)
+            add(m_export, formats.at(static_cast<std::size_t>(format)), {},
+                [=] { exports->exportAs(FigureFormat{format}); });
+        m_export->addSeparator();
+        m_copy
+            = add(m_export, "&Copy picture", {{"Ctrl+Shift+C"}, QKeySequence::Copy}, [=] { exports->copyPicture(); });
+        menu->addSeparator();
+        add(menu, "&Quit", {{"Ctrl+Q"}}, [window = &m_window] { window->close(); })->setMenuRole(QAction::QuitRole);
+    }
+
+    void addEditMenu()
+    {
+        Workspace* workspace = &m_workspace;
+        MainWindow* window = &m_window;
+        QMenu* menu = m_window.menuBar()->addMenu("&Edit");
+        QAction* undo = workspace->document.undoStack().createUndoAction(window, "&Undo");
+        QAction* redo = workspace->document.undoStack().createRedoAction(window, "&Redo");
+        undo->setShortcut(QKeySequence::Undo);
+        redo->setShortcuts({{"Ctrl+Shift+Z"}, {"Ctrl+Y"}});
+        menu->addActions({undo, redo});
+        window->addActions({undo, redo});
+        menu->addSeparator();
+        menu->addAction(m_copy);
+        add(menu, "&Paste addresses or code", {QKeySequence::Paste},
+            [=] { window->files().openMimeData(QApplication::clipboard()->mimeData()); });
+        menu->addSeparator();
+        add(menu, "Edit as &lanes", {{"Ctrl+L"}}, [=] { workspace->editAsLanes("Edit as lanes"); });
+        add(menu, "Set &title…", {}, [=] {
+            bool accepted = false;
+            const QString title = QInputDialog::getText(
+                window, "Title", "A title in place of the verdict; empty for none:", QLineEdit::Normal,
+                qt(workspace->document.scenario().title), &accepted);
+            if (accepted)
+                workspace->document.apply(
+                    {"Set title", [&](Scenario& scenario) { scenario.title = title.toStdString(); }});
+        });
+    }
+
+    void addViewMenu()
+    {
+        MainWindow* window = &m_window;
+        ViewState* view = &m_workspace.view;
+        QMenu* menu = m_window.menuBar()->addMenu("&View");
+        const std::array inputs{"&Pattern", "&Lanes", "&Kernel", "&Trace"};
+        for (int kind = 0; kind < std::ssize(inputs); ++kind)
+            add(menu, inputs.at(static_cast<std::size_t>(kind)), {QString("Ctrl+%1").arg(kind + 1)},
+                [=] { window->inputSide().switchTo(InputKind{kind}); });
+        menu->addSeparator();
+        const auto zoomBy = [=](qreal factor) {
+            return [=] { window->stage().canvas().setZoom(factor > 0 ? window->stage().canvas().zoom() * factor : 1); };
+        };
+        add(menu, "Zoom &in", {{"Ctrl++"}, {"Ctrl+="}}, zoomBy(1.25));
+        add(menu, "Zoom &out", {{"Ctrl+-"}}, zoomBy(0.8));
+        add(menu, "&Fit", {{"Ctrl+0"}}, zoomBy(0));
+        menu->addSeparator();
+        view->setHex(QSettings().value("hex").toBool());
+        addSwitch(menu, "&Hexadecimal addresses", {{"Ctrl+H"}}, view->hex(), [=](bool hex) {
+            view->setHex(hex);
+            QSettings().setValue("hex", hex);
+        });
+        QAction* allRows = addSwitch(menu, "Show every &row", {}, false, [=](bool all) { view->setAllRows(all); });
+        QObject::connect(view, &ViewState::styleChanged, allRows, [=] { allRows->setChecked(view->allRows()); });
+        addSwitch(menu, "&Drawer", {{"Ctrl+D"}}, true, [=](bool wanted) { window->drawer().setWanted(wanted); });
+        menu->addSeparator();
+        auto* themes = new QActionGroup(menu);
+        const std::array names{"Desktop's theme", "Light theme", "Dark theme"};
+        for (int choice : {DesktopTheme, LightTheme, DarkTheme}) {
+            themes->addAction(addSwitch(menu, names.at(static_cast<std::size_t>(choice)), {},
+                                        QSettings().value("theme").toInt() == choice, [=] {
+                                            QSettings().setValue("theme", choice);
+                                            applyChosenTheme();
+                                        }));
+        }
+    }
+
+    void addPlayMenu()
+    {
+        Transport* transport = &m_window.stage().transport();
+        PlaybackBar* playback = &m_window.drawer().totals().playback();
+        QMenu* menu = m_window.menuBar()->addMenu("&Play");
+        add(menu, "&Play or pause", {Qt::Key_F8}, [=] { transport->togglePlay(); });
+        add(menu, "&Next step", {Qt::Key_F10}, [=] { transport->step(1); });
+        add(menu, "Previous &step", {Qt::Key_F9}, [=] { transport->step(-1); });
+        menu->addSeparator();
+        add(menu, "Next &request", {{"Ctrl+Right"}}, [=] { playback->go(Playback::Next); });
+        add(menu, "Previous re&quest", {{"Ctrl+Left"}}, [=] { playback->go(Playback::Previous); });
+        add(menu, "&Worst request", {{"Ctrl+J"}}, [evaluator = &m_workspace.evaluator] { evaluator->showWorst(); });
+    }
+
+    void addHelpMenu()
+    {
+        QMenu* menu = m_window.menuBar()->addMenu("&Help");
+        add(menu, "&About Coalescope", {}, [window = &m_window] {
+            QMessageBox::about(
+                window, "About Coalescope",
+                "<h3>Coalescope " COALESCOPE_VERSION "</h3><p>Shows what a GPU does with a memory access. It counts "
+                "transactions and wavefronts; it does not predict run time.</p><p>Free software under the GNU "
+                "General Public License, version 3.</p>");
+        })->setMenuRole(QAction::AboutRole);
+    }
+
+    static void addButton(QToolBar* bar, const QString& text, QAction* action)
+    {
+        QPushButton* button = makeButton(text, action->shortcut().toString(QKeySequence::NativeText));
+        QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        bar->addWidget(button);
+    }
+
+    static void addGap(QToolBar* bar)
+    {
+        auto* gap = new QWidget;
+        gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        bar->addWidget(gap);
+    }
+
+    void addToolBar()
+    {
+        Workspace* workspace = &m_workspace;
+        QToolBar* bar = m_window.addToolBar("Tools");
+        bar->setMovable(false);
+        addButton(bar, "Open", m_open);
+        addGap(bar);
+        auto* gpu = new GpuPicker("GPU");
+        bar->addWidget(gpu);
+        QObject::connect(gpu, &GpuPicker::chosen, &m_window,
+                         [=](const GpuChoice& choice) { workspace->setGpu(choice); });
+        QObject::connect(&workspace->document, &Document::changed, gpu,
+                         [=] { gpu->setChoice(workspace->document.scenario().gpu); });
+        addGap(bar);
+        auto* exportButton = named(new QToolButton, "Export");
+        exportButton->setText("Export");
+        exportButton->setMenu(m_export);
+        exportButton->setPopupMode(QToolButton::InstantPopup);
+        bar->addWidget(exportButton);
+    }
+
+    MainWindow& m_window;
+    Workspace& m_workspace;
+    QAction* m_open = nullptr;
+    QAction* m_copy = nullptr;
+    QMenu* m_export = nullptr;
+};
+
+} // namespace
+
+void addMenus(MainWindow& window)
+{
+    MenuBuilder(window).build();
+}
+
+void applyChosenTheme()
+{
+    const bool desktop = desktopIsDark();
+    const int choice = QSettings().value("theme").toInt();
+    applyTheme(
+        Theme::of((choice == DesktopTheme ? desktop : choice == DarkTheme) ? Theme::Kind::Dark : Theme::Kind::Light));
+}
+
+} // namespace coalescope

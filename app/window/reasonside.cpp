@@ -1,0 +1,53 @@
+#include "app/window/reasonside.h"
+
+#include "app/window/stage.h"
+#include "app/window/workspace.h"
+#include "views/charts/generationchart.h"
+#include "views/widgets/controls.h"
+
+namespace coalescope {
+
+ReasonSide::ReasonSide(Workspace& workspace, Stage& stage, QWidget* parent)
+    : ReasonPanel(parent)
+    , m_workspace(workspace)
+    , m_chartSection(new QWidget)
+    , m_chartTitle(makeLabel({}, "section"))
+    , m_chart(new GenerationChart)
+{
+    QVBoxLayout* column = makeColumn(m_chartSection);
+    column->addWidget(m_chartTitle);
+    column->addWidget(m_chart);
+    m_chartSection->hide();
+    addSection(m_chartSection);
+
+    connect(&stage, &Stage::picturesChanged, this, [this, &stage] {
+        const Exhibit& live = m_workspace.evaluator.live();
+        const Picture* picture = m_workspace.view.costHidden() ? nullptr : stage.livePicture();
+        setPicture(picture, picture ? countAllParts(live.workload->gpu(), live.shown) : Counts());
+        m_chartSection->setVisible(picture && !m_chart->costs().empty());
+        showWarnings();
+    });
+    connect(&workspace.evaluator, &Evaluator::reportChanged, this, &ReasonSide::showWarnings);
+    connect(&workspace.evaluator, &Evaluator::generationsChanged, this, &ReasonSide::showGenerations);
+    connect(this, &ReasonPanel::hovered, &workspace.view, &ViewState::setHovered);
+    connect(m_chart, &GenerationChart::gpuPicked, this,
+            [this](const std::string& id) { m_workspace.setGpu(m_workspace.document.scenario().gpu.switchedTo(id)); });
+}
+
+void ReasonSide::showWarnings()
+{
+    const Evaluator& evaluator = m_workspace.evaluator;
+    std::vector<Warning> warnings = evaluator.live().shown.warnings;
+    if (evaluator.report() && !evaluator.report()->estimate)
+        warnings = evaluator.report()->warnings;
+    setWarnings(warnings);
+}
+
+void ReasonSide::showGenerations()
+{
+    m_chart->setCosts(m_workspace.evaluator.generations());
+    m_chartTitle->setText(m_chart->title());
+    m_chartSection->setVisible(!m_chart->costs().empty() && !m_workspace.view.costHidden());
+}
+
+} // namespace coalescope

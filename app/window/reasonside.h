@@ -1,0 +1,30 @@
+#pragma once
+
+#include "views/widgets/reasonpanel.h"
+
+namespace coalescope {
+
+class GenerationChart;
+class Stage;
+struct Workspace;
+
+/// The right of the window: the numbers, the reason, and the other generations.
+class ReasonSide : public ReasonPanel {
+    Q_OBJECT
+
+public:
+    ReasonSide(Workspace& workspace, Stage& stage, QWidget* parent = nullptr);
+
+    GenerationChart& chart() const { return *m_chart; }
+
+private:
+    void showWarnings();
+    void showGenerations();
+
+    Workspace& m_workspace;
+    QWidget* m_chartSection;
+    QLabel* m_chartTitle;
+    GenerationChart* m_chart;
+};
+
+} // namespace coalescope

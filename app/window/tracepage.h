@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/latestjob.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QStackedWidget;
+
+namespace coalescope {
+
+class Segments;
+class Stepper;
+class TraceTree;
+struct Workspace;
+
+/// The Trace input: the file, a filter, and the ways down to one request.
+class TracePage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TracePage(Workspace& workspace, QWidget* parent = nullptr);
+
+signals:
+    void openRequested();
+
+private:
+    void applyFilter();
+    void showInput();
+    void showSummary();
+    void showRequest();
+    void listRequests();
+    void showError();
+
+    Workspace& m_workspace;
+    QLabel* m_name;
+    QLabel* m_error;
+    QWidget* m_explorer;
+    QComboBox* m_kernel;
+    QComboBox* m_space;
+    QComboBox* m_operation;
+    QLineEdit* m_block;
+    QLineEdit* m_warp;
+    Segments* m_mode;
+    QStackedWidget* m_lists;
+    TraceTree* m_instructions;
+    TraceTree* m_requests;
+    QLabel* m_listNote;
+    Stepper* m_number;
+    QPushButton* m_asLanes;
+    LatestJob m_listJob;
+};
+
+} // namespace coalescope

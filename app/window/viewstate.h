@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/memory/request.h"
+
+#include <QObject>
+
+namespace coalescope {
+
+/// How the document is being looked at. Every view follows it, which is what links their hover and selection.
+class ViewState : public QObject {
+    Q_OBJECT
+
+public:
+    LaneMask hovered() const { return m_hovered; }
+    LaneMask selected() const { return m_selected; }
+    bool hex() const { return m_hex; }
+    bool allRows() const { return m_allRows; }
+    bool allParts() const { return m_allParts; }
+    bool costHidden() const { return m_costHidden; }
+
+    void setHovered(LaneMask lanes) { change(m_hovered, lanes, &ViewState::lanesChanged); }
+    void setSelected(LaneMask lanes) { change(m_selected, lanes, &ViewState::lanesChanged); }
+    void setHex(bool hex) { change(m_hex, hex, &ViewState::styleChanged); }
+    void setAllRows(bool all) { change(m_allRows, all, &ViewState::styleChanged); }
+    void setAllParts(bool all) { change(m_allParts, all, &ViewState::styleChanged); }
+    void setCostHidden(bool hidden) { change(m_costHidden, hidden, &ViewState::styleChanged); }
+
+signals:
+    void lanesChanged();
+    void styleChanged();
+    /// A passing remark, shown over the picture.
+    void message(const QString& text);
+
+private:
+    template <typename T>
+    void change(T& member, T value, void (ViewState::*signal)())
+    {
+        if (std::exchange(member, value) != value)
+            (this->*signal)();
+    }
+
+    LaneMask m_hovered = 0;
+    LaneMask m_selected = 0;
+    bool m_hex = false;
+    bool m_allRows = false;
+    bool m_allParts = false;
+    bool m_costHidden = false;
+};
+
+} // namespace coalescope

@@ -1,0 +1,5 @@
+coalescope_suites(gui_tests
+    commandlinetest.cpp
+    filewindowtest.cpp
+    kernelwindowtest.cpp
+    patternwindowtest.cpp)

@@ -1,0 +1,161 @@
+#include "app/window/stage.h"
+#include "tests/support/scenarios.h"
+#include "tests/support/windowdriver.h"
+#include "views/widgets/codeeditor.h"
+#include "views/widgets/requestcanvas.h"
+
+#include <QtWidgets>
+
+namespace coalescope::test {
+
+class KernelWindowTest : public QObject {
+    Q_OBJECT
+
+    static void pasteKernel(WindowDriver& user, const std::string& source)
+    {
+        user.click("Kernel");
+        user.paste("Kernel source", asQString(source));
+    }
+
+    static QString row(WindowDriver& user, int index)
+    {
+        const QAbstractItemModel* model = user.find<QTableView>("Accesses")->model();
+        QStringList cells;
+        for (int column = 0; column < model->columnCount(); ++column)
+            cells << model->index(index, column).data().toString();
+        return cells.join('|');
+    }
+
+private slots:
+    void aPastedKernelShowsItsWorstAccessFirst()
+    {
+        WindowDriver user;
+        pasteKernel(user, measuredKernel("transpose_tiled"));
+        VERIFY_CONTAINS(user.picture(), "32-way bank conflict");
+        QCOMPARE(row(user, 0),
+                 "16|tile[threadIdx.x][threadIdx.y + j]|shared load, 4 B|2,048|65,536 / 2,048|3.1%|32-way");
+        auto* editor = user.find<CodeEditor>("Kernel source");
+        QCOMPARE(editor->badges().at(16).text, "32-way");
+        QCOMPARE(editor->badges().at(11).text, "ideal");
+
+        user.type("PAD value", "1");
+        VERIFY_CONTAINS(user.picture(), "Conflict-free");
+        QCOMPARE(editor->badges().at(16).text, "ideal");
+    }
+
+    void badgesAndRowsOpenTheirAccess()
+    {
+        WindowDriver user;
+        pasteKernel(user, measuredKernel("transpose_tiled"));
+        auto* editor = user.find<CodeEditor>("Kernel source");
+        QWidget* margin = user.find("Verdicts");
+        QTest::mouseClick(margin, Qt::LeftButton, {}, editor->badgeRect(11).center() - margin->pos());
+        user.settle();
+        VERIFY_CONTAINS(user.picture(), "in[(y + j) * n + x]");
+
+        auto* table = user.find<QTableView>("Accesses");
+        QHeaderView* header = table->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(1) + 20, 8});
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                          table->visualRect(table->model()->index(1, 1)).center());
+        user.settle();
+        VERIFY_CONTAINS(user.picture(), "out[(y + j) * n + x]");
+        user.click("Worst");
+        VERIFY_CONTAINS(user.picture(), "32-way");
+    }
+
+    void anyBlockWarpAndIterationCanBeShown()
+    {
+        WindowDriver user;
+        pasteKernel(user, measuredKernel("transpose_tiled"));
+        user.type("Block", "9");
+        user.click("Next warp");
+        user.click("Previous iteration");
+        VERIFY_CONTAINS(user.picture(), "block (1, 1) · warp 1 · iteration 3");
+    }
+
+    void aBlocksWarpsTakeTurnsAndWaitAtBarriers()
+    {
+        WindowDriver user;
+        pasteKernel(
+            user,
+            "// launch: block=64\n__global__ void k(int* a) {\n if (threadIdx.x >= 32) { a[1] = 0; a[2] = 0; }\n"
+            " __syncthreads();\n a[3] = 0;\n}");
+        user.choose("Requests of", "block");
+        user.click("Run requests");
+        user.click("Run requests");
+        for (const char* next : {"a[1] · warp 1", "a[2] · warp 1", "a[3] · warp 0", "a[3] · warp 1"}) {
+            VERIFY_CONTAINS(user.picture(), next);
+            user.click("Next request");
+        }
+        VERIFY_CONTAINS(user.label("Message"), "last request");
+    }
+
+    void aGatherWorksOnceItsIndicesAreGiven()
+    {
+        WindowDriver user;
+        pasteKernel(
+            user,
+            "// launch: block=32\n__global__ void k(float* out, const int* at) {\n  out[at[threadIdx.x]] = 1;\n}");
+        VERIFY_CONTAINS(user.label("Warnings"), "Line 3");
+        VERIFY_CONTAINS(user.label("Totals status"), "Not exact");
+        user.choose("at contents", "Formula");
+        user.type("at values", "i * 2");
+        user.click("Worst");
+        VERIFY_CONTAINS(user.picture(), "8 sectors where 4 would do");
+        VERIFY_CONTAINS(user.label("Totals status"), "Exact");
+    }
+
+    void mergingIsPointedOutAndSwitched()
+    {
+        WindowDriver user;
+        pasteKernel(user, measuredKernel("complex_pairs"));
+        VERIFY_CONTAINS(user.label("Merge note"), "would join some on line 9");
+        user.click("Merge");
+        QCOMPARE(user.window.workspace().evaluator.report()->totals.at(Space::Shared, Operation::Load).requests, 2U);
+    }
+
+    void errorsNameTheirLineAndUndoMendsThem()
+    {
+        WindowDriver user;
+        user.click("Kernel");
+        user.paste("Kernel source", "__global__ void k(int* a) {\n  a[threadIdx.x +] = 0;\n}");
+        VERIFY_CONTAINS(user.label("Kernel error"), "Line 2");
+        VERIFY_CONTAINS(user.picture(), "8-way bank conflict");
+        user.press("Ctrl+Z");
+        QVERIFY(!user.shows("Kernel error"));
+        VERIFY_CONTAINS(user.find<CodeEditor>("Kernel source")->toPlainText(), "tile[x][y]");
+    }
+
+    void theArrayViewIsLinkedToTheLanes()
+    {
+        WindowDriver user;
+        user.click("Kernel");
+        auto* array = user.find<SceneView>("Array thumbnail");
+        // tile[3][0], in rows of 40.
+        const Hotspot cell = array->scene().hotspots.at(3 * 40);
+        QCOMPARE(cell.note, "tile[3][0]: bank 24, lane 3");
+        user.hover(array->viewport(), cell.rect.center().toPoint());
+        QCOMPARE(user.window.stage().canvas().frame().hovered, laneBit(3));
+    }
+
+    void aHugeLaunchIsEstimatedFirstAndCanBeCancelled()
+    {
+        WindowDriver user;
+        pasteKernel(user, measuredKernel("transpose_tiled"));
+        QWidget* grid = user.find("Kernel grid");
+        QApplication::clipboard()->setText("60000,60000");
+        grid->setFocus();
+        QTest::keySequence(grid, QKeySequence::Paste);
+        QTRY_VERIFY_WITH_TIMEOUT(user.label("Totals status").startsWith("Estimate"), 60'000);
+        VERIFY_CONTAINS(row(user, 0), "≈ 115,200,000,000");
+        user.click("Cancel counting");
+        VERIFY_CONTAINS(user.label("Totals status"), "Estimate");
+    }
+};
+
+COALESCOPE_SUITE(KernelWindowTest)
+
+} // namespace coalescope::test
+
+#include "kernelwindowtest.moc"

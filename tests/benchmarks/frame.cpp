@@ -1,0 +1,62 @@
+// Times edit → analysed → painted for the whole window at 1440 × 900, as a ratio to a 60 Hz frame, and the processor
+// time of an idle window. Run it on a display, or with QT_QPA_PLATFORM=offscreen.
+#include "app/window/mainwindow.h"
+#include "app/window/menus.h"
+#include "views/widgets/parametersliders.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QTest>
+#include <QTimer>
+
+#include <fmt/format.h>
+
+#include <ctime>
+
+int main(int argc, char** argv)
+{
+    using namespace coalescope;
+    constexpr double frameMilliseconds = 1000.0 / 60;
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("Coalescope benchmark");
+    applyChosenTheme();
+    MainWindow window;
+    window.resize(1440, 900);
+    window.show();
+    Workspace& workspace = window.workspace();
+
+    const std::vector<std::pair<const char*, Pattern>> cases{
+        {"sm_90", {.index = "threadIdx.x + k"}},
+        {"sm_10", {.type = "char", .index = "threadIdx.x * 19 + k"}},
+        {"gfx906", {.index = "threadIdx.x * 2 + k % 2"}},
+        {"gfx942", {.type = "char", .index = "threadIdx.x * threadIdx.x * 977 + k"}},
+        {"gfx942", {.space = Space::Local, .type = "float4", .index = "threadIdx.x + k"}},
+        {"gfx950", {.space = Space::Shared, .index = "threadIdx.x * 64 + k"}},
+        {"gfx950", {.space = Space::Shared, .type = "float4", .index = "threadIdx.x * threadIdx.x + k"}},
+    };
+    for (const auto& [gpu, pattern] : cases) {
+        workspace.document.reset({.gpu = {gpu}, .input = {.pattern = pattern}});
+        std::vector<double> times;
+        for (int value = 1; value <= 41; ++value) {
+            QTest::qWait(80);
+            QElapsedTimer clock;
+            clock.start();
+            workspace.document.apply(parameterEdit("k", std::to_string(value)));
+            do
+                QApplication::processEvents();
+            while (!workspace.evaluator.current());
+            QApplication::sendPostedEvents();
+            times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
+        }
+        std::sort(times.begin(), times.end());
+        const double median = times[times.size() / 2];
+        fmt::print("{:5.2f} of a frame ({:4.1f} ms)  {} {} {} [{}]\n", median / frameMilliseconds, median, gpu,
+                   nameOf(pattern.space), pattern.type, pattern.index);
+    }
+    QTest::qWait(500);
+    const std::clock_t before = std::clock();
+    QTimer::singleShot(3000, [] { QCoreApplication::exit(); });
+    QApplication::exec();
+    fmt::print("idle for 3 s: {:.1f} ms of processor time\n",
+               static_cast<double>(std::clock() - before) * 1000 / CLOCKS_PER_SEC);
+}

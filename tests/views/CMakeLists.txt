@@ -1,0 +1,3 @@
+coalescope_suites(gui_tests
+    exporttest.cpp
+    scenelayouttest.cpp)

@@ -1,0 +1,135 @@
+#include "model/scenario/opening.h"
+#include "tests/support/scenarios.h"
+#include "tests/support/scenechecks.h"
+#include "views/export/exporters.h"
+#include "views/export/figureexport.h"
+
+#include <QBuffer>
+#include <QImageReader>
+#include <QPainter>
+#include <QSvgRenderer>
+#include <QXmlStreamReader>
+
+namespace coalescope::test {
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+    static constexpr const char* awkwardTitle = "a<b> & 50% $x_1$";
+
+    static FigureSource sourceOf(const Scenario& scenario)
+    {
+        return requestFigure(picturesOf(exhibitsOf(scenario, exhibitOf(scenario)), false, false), scenario);
+    }
+
+    static QByteArray exported(FigureFormat format, FigureOptions options = {}, const char* index = "threadIdx.x + 1")
+    {
+        options.parts.titleText = awkwardTitle;
+        return exportFigure(sourceOf(patternScenario(index)), format, options);
+    }
+
+private slots:
+    void svgHasRealTextAndIsTheSameEveryTime()
+    {
+        const QByteArray svg = exported(FigureFormat::Svg);
+        QCOMPARE(exported(FigureFormat::Svg), svg);
+        QMultiMap<QString, QString> texts;
+        QXmlStreamReader xml(svg);
+        while (!xml.atEnd()) {
+            if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() != u"svg") {
+                const QString name = xml.name().toString();
+                texts.insert(name, xml.readElementText());
+            }
+        }
+        QVERIFY(!xml.hasError());
+        QVERIFY(texts.contains("text", awkwardTitle) && texts.contains("text", "sector 4") && !texts.contains("image"));
+        VERIFY_CONTAINS(texts.value("desc"), "5 sectors where 4 would do");
+    }
+
+    void svgLooksLikeTheScreen()
+    {
+        const Scene scene = stillOf(sourceOf(patternScenario("threadIdx.x * 3")), {});
+        const QImage painted = toImage(scene, {.scale = 1});
+        QImage rendered(painted.size(), painted.format());
+        QPainter painter(&rendered);
+        QSvgRenderer(toSvg(scene, {})).render(&painter);
+        painter.end();
+        // Compared small, since two renderers put edges on different pixels.
+        const auto small = [](const QImage& image) {
+            return image.scaled(image.size() / 8, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        };
+        const QImage a = small(painted);
+        const QImage b = small(rendered);
+        int different = 0;
+        for (int y = 0; y < a.height(); ++y) {
+            for (int x = 0; x < a.width(); ++x)
+                different += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > 32;
+        }
+        QVERIFY2(different < a.width() * a.height() / 100, qPrintable(QString::number(different)));
+    }
+
+    void svgAndPngCarryTheirScenario()
+    {
+        Scenario scenario = patternScenario("threadIdx.x < 5 && (threadIdx.x & 1) ? 7 : threadIdx.x", "sm_13");
+        scenario.title = "\"größer\" ]]> <svg>";
+        for (FigureFormat format : {FigureFormat::Svg, FigureFormat::Png}) {
+            const QByteArray bytes = exportFigure(sourceOf(scenario), format, {});
+            QVERIFY(openInput(Input::fromBytes(bytes.toStdString())).scenario == scenario);
+        }
+    }
+
+    void pngHasItsScaleAndMayBeTransparent()
+    {
+        const QImage image
+            = QImage::fromData(exported(FigureFormat::Png, {.width = 600, .transparent = true, .scale = 3}));
+        QCOMPARE(image.width(), 1800);
+        QCOMPARE(qAlpha(image.pixel(0, 0)), 0);
+        VERIFY_CONTAINS(refusal([] { exported(FigureFormat::Png, {.width = 8000, .scale = 30}); }), "too large");
+    }
+
+    void greyscaleHasNoColour()
+    {
+        QVERIFY(QImage::fromData(exported(FigureFormat::Png, {.theme = Theme::Kind::Grey})).allGray());
+    }
+
+    void pdfIsVectorWithAPageForEachStep()
+    {
+        const QByteArray pdf = exported(FigureFormat::Pdf, {.slides = true});
+        // Issue, addresses, five sectors, tally.
+        QCOMPARE(pdf.count("/Type /Page\n"), 8);
+        QVERIFY(pdf.contains("/FontFile2") && !pdf.contains("/Subtype /Image"));
+    }
+
+    void tikzEscapesTheTitle()
+    {
+        VERIFY_CONTAINS(
+            QString::fromUtf8(exported(FigureFormat::Tikz)),
+            R"(a{\ttfamily\mdseries\char60}b{\ttfamily\mdseries\char62} \& 50\% {\char36}x{\ttfamily\mdseries\char95}1{\char36})");
+    }
+
+    void gifLoopsAndStaysSmall()
+    {
+        QByteArray gif = exported(FigureFormat::Gif, {}, "threadIdx.x * 3 + 1");
+        QVERIFY(gif.size() < 3'000'000);
+        QBuffer buffer(&gif);
+        const QImageReader reader(&buffer);
+        QVERIFY(reader.imageCount() > 20);
+        QCOMPARE(reader.loopCount(), -1);
+    }
+
+    void aStripShowsTheChosenSteps()
+    {
+        const FigureSource source = sourceOf(patternScenario("threadIdx.x + 1", "sm_13"));
+        const Scene strip = stillOf(source, {.steps = parseSteps("6-7,13", source.lastStep)});
+        QCOMPARE(textFault(strip), "");
+        for (const char* heading : {"Step 6 · choose", "Step 7 · shrink", "Step 13 · tally"})
+            VERIFY_CONTAINS(textOf(strip), heading);
+        VERIFY_CONTAINS(refusal([&] { parseSteps("14", source.lastStep); }), "steps 1 to 13");
+    }
+};
+
+COALESCOPE_SUITE(ExportTest)
+
+} // namespace coalescope::test
+
+#include "exporttest.moc"
