@@ -8,8 +8,6 @@ namespace {
 
 /// Small enough for a chunk and its records to stay in a core's cache.
 constexpr std::size_t chunkBytes = std::size_t{1} << 18;
-/// What a reader is shown of its section, after the first line.
-constexpr std::size_t sectionHeadBytes = 65536;
 
 } // namespace
 
@@ -28,6 +26,7 @@ bool ChunkReader::next(Chunk& chunk)
     chunk.lineTooLong = false;
     if (atEnd())
         return false;
+    m_job.stopIfCancelled();
     if (!m_source && !openNextFile(chunk))
         return true;
     if (m_resumption)
@@ -69,6 +68,7 @@ bool ChunkReader::openNextFile(Chunk& chunk)
     m_context.file = m_nextFile++;
     const Input& file = m_trace.files[m_context.file];
     m_name = SharedText(file.name());
+    m_context.fileName = file.name();
     try {
         const Recognition found = m_trace.listed ? recognise(file) : m_trace.first;
         if (!found.format)
@@ -92,7 +92,8 @@ bool ChunkReader::openNextFile(Chunk& chunk)
 void ChunkReader::startSection()
 {
     const std::size_t whole = wholeLines();
-    const std::size_t headEnd = std::min(unread().find('\n'), whole) + sectionHeadBytes;
+    // The first line may be long: it can hold a kernel's whole listing.
+    const std::size_t headEnd = std::min(unread().find('\n'), whole) + headBytes;
     fill(headEnd);
     std::string_view head = unread().substr(0, headEnd);
     if (head.size() == headEnd)
@@ -153,10 +154,14 @@ std::size_t ChunkReader::wholeLines()
 {
     for (std::size_t wanted = chunkBytes / 2; wanted <= longestLine; wanted *= 2) {
         fill(wanted);
-        if (m_ended)
-            return unread().size();
-        if (const std::size_t end = unread().rfind('\n'); end != std::string_view::npos)
+        const std::string_view text = unread();
+        if (m_ended && text.size() <= chunkBytes)
+            return text.size();
+        const std::size_t within = text.rfind('\n', chunkBytes);
+        if (const std::size_t end = within < text.size() ? within : text.find('\n'); end < text.size())
             return end + 1;
+        if (m_ended)
+            return text.size();
     }
     return 0;
 }

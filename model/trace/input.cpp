@@ -2,7 +2,7 @@
 
 #include "model/support/textfile.h"
 #include "model/support/wording.h"
-#include "model/trace/bytesource.h"
+#include "model/trace/decompress.h"
 
 #include <iostream>
 
@@ -97,8 +97,9 @@ std::string Input::content(std::uint64_t limit) const
 std::unique_ptr<tracing::ByteSource> Input::open() const
 {
     if (m_origin->bytes)
-        return tracing::memorySource(m_origin->bytes);
-    return m_origin->stream ? tracing::streamSource(m_origin->stream, name()) : tracing::fileSource(path());
+        return tracing::decompressed(tracing::memorySource(m_origin->bytes));
+    return tracing::decompressed(m_origin->stream ? tracing::streamSource(m_origin->stream, name())
+                                                  : tracing::fileSource(path()));
 }
 
 } // namespace coalescope

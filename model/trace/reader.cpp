@@ -63,6 +63,19 @@ std::uint64_t Issuer::hash() const
     return mixed(mixed(launch, std::uint64_t{at.x} << 32 | at.y), std::uint64_t{at.z} << 32 | warp.value_or(0));
 }
 
+std::uint64_t hashOf(const Instruction& instruction)
+{
+    return mixed(
+        static_cast<std::uint64_t>(instruction.width) << 16 | static_cast<std::uint64_t>(instruction.matrices) << 8,
+        static_cast<std::uint64_t>(instruction.space) << 4 | static_cast<std::uint64_t>(instruction.operation));
+}
+
+std::uint64_t siteHash(const RecordHead& record, const Instruction& instruction)
+{
+    return mixed(hashOf(instruction) + hashOf(record.label),
+                 record.pc.value_or(~static_cast<std::uint64_t>(record.sourceLine)));
+}
+
 Record& Batch::add(const Line& line)
 {
     // Records are reused, since clearing their addresses would take as long as reading them.

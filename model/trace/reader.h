@@ -80,8 +80,10 @@ struct RecordHead {
     bool guessed = false;
     bool resumable = true; ///< reading can start afresh at `offset`, and gives this record first
 
+    std::uint64_t scratch = 0; ///< for the reader's own use, between `parse` and `link`
+
     bool counted = false; ///< the fields below are set
-    std::uint64_t site = 0; ///< the hash of the label, PC and instruction
+    std::uint64_t site = 0; ///< its `siteHash`
     std::uint64_t pattern = 0;
 };
 
@@ -89,6 +91,10 @@ struct Record : RecordHead {
     Counts counts;
     Request request;
 };
+
+/// Of the label, the PC and the instruction.
+std::uint64_t siteHash(const RecordHead& record, const Instruction& instruction);
+std::uint64_t hashOf(const Instruction& instruction);
 
 /// A line that has a meaning only in input order.
 struct Mark {
@@ -138,6 +144,7 @@ private:
 struct ReaderContext {
     int warpSize = 32;
     std::size_t file = 0; ///< its position among the trace's files
+    std::string_view fileName;
     const LaunchNames* knownNames = nullptr;
     LaunchNames* newNames = nullptr; ///< null if an earlier pass has found them all
 };

@@ -19,13 +19,6 @@ std::uint64_t siteKey(const Record& record)
     return mixed(record.site + record.position, record.kernel.key);
 }
 
-std::uint64_t keyOfOthers(const Instruction& instruction)
-{
-    return mixed(
-        static_cast<std::uint64_t>(instruction.width) << 16 | static_cast<std::uint64_t>(instruction.matrices) << 8,
-        static_cast<std::uint64_t>(instruction.space) << 4 | static_cast<std::uint64_t>(instruction.operation));
-}
-
 RecordCounter::RecordCounter(const Architecture& gpu)
     : m_gpu(gpu)
     , m_cache(gpu)
@@ -51,8 +44,7 @@ void RecordCounter::count(Record& record)
         return;
     record.counts = m_cache.count(request);
     record.pattern = mixed(shape, lanes);
-    record.site = mixed(keyOfOthers(request.instruction) + hashOf(record.label),
-                        record.pc.value_or(~static_cast<std::uint64_t>(record.sourceLine)));
+    record.site = siteHash(record, request.instruction);
     record.counted = true;
 }
 
@@ -64,7 +56,7 @@ bool RecordCounter::canIssue(const Request& request)
 
 const RecordCounter::Plan& RecordCounter::planFor(const Instruction& instruction)
 {
-    const std::uint64_t kind = keyOfOthers(instruction);
+    const std::uint64_t kind = hashOf(instruction);
     if (const std::uint32_t* known = m_planByKind.find(kind))
         return m_plans[*known];
     Plan plan;

@@ -6,8 +6,6 @@
 namespace coalescope::tracing {
 
 std::uint64_t siteKey(const Record& record);
-/// The key of the entry that gathers instructions of this kind once the list is full.
-std::uint64_t keyOfOthers(const Instruction& instruction);
 
 inline bool wastesMore(const Counts& a, const Counts& b)
 {

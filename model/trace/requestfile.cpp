@@ -1,6 +1,7 @@
 #include "model/support/jsonfield.h"
 #include "model/support/textfile.h"
 #include "model/support/wording.h"
+#include "model/trace/cursor.h"
 #include "model/trace/formats.h"
 
 #include <fmt/format.h>
@@ -167,7 +168,7 @@ std::optional<Json> jsonIfValid(std::string_view text)
     }
 }
 
-bool isRequestFile(std::string_view head)
+bool isRequestFile(std::string_view head, bool)
 {
     while (isRequestComment(firstLineOf(head)))
         head = trimmed(head).substr(firstLineOf(head).size());
@@ -183,8 +184,9 @@ bool isRequestFile(std::string_view head)
         return false;
     }
     // A first line with a mistake in it is still a request file's, so that the mistake is named.
-    const auto holds = [&](std::string_view key) { return line.find(key) != std::string_view::npos; };
-    return line.starts_with('{') && holds("addresses") && (holds("space") || holds("width") || holds("op"));
+
+    return line.starts_with('{') && contains(line, "addresses")
+        && (contains(line, "space") || contains(line, "width") || contains(line, "op"));
 }
 
 } // namespace

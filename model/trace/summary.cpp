@@ -82,7 +82,7 @@ std::optional<std::size_t> TraceSummary::instructionOf(const TraceSite& site) co
 {
     auto found = instructionByKey.find(site.key);
     if (found == instructionByKey.end())
-        found = instructionByKey.find(tracing::keyOfOthers(site.instruction));
+        found = instructionByKey.find(tracing::hashOf(site.instruction));
     return found == instructionByKey.end() ? std::nullopt : std::optional(found->second);
 }
 

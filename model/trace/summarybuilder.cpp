@@ -57,10 +57,10 @@ std::size_t SummaryBuilder::instructionFor(const Record& record, LazySample& sam
         return *known;
     const Instruction& kind = record.request.instruction;
     const bool full = m_instructions.size() >= mostInstructions;
-    if (const std::uint32_t* others = full ? m_instructionByKey.find(keyOfOthers(kind)) : nullptr)
+    if (const std::uint32_t* others = full ? m_instructionByKey.find(hashOf(kind)) : nullptr)
         return *others;
     const TraceSite site = full
-        ? TraceSite{.key = keyOfOthers(kind), .label = "other instructions: " + kind.text(), .instruction = kind}
+        ? TraceSite{.key = hashOf(kind), .label = "other instructions: " + kind.text(), .instruction = kind}
         : sample.get()->site;
     m_instructions.push_back({.site = site, .worst = sample.get(), .gathersOthers = full});
     return m_instructionByKey.set(site.key, m_instructions.size() - 1);
