@@ -23,14 +23,19 @@ constexpr NoteKind nullAddresses{"skipped {} with only null addresses, as tracer
 /// The trace gives the bases of the shared and local windows, but not their size.
 constexpr Address windowBytes = Address{16} << 20;
 
-/// A line up to its width.
+/// A line up to its mask.
 struct InstructionStart {
-    Issuer issuer;
+    std::array<std::uint32_t, 4> ids{}; ///< the block's x, y and z, and the warp
     int sourceLine = 0;
     std::uint64_t pc = 0;
     LaneMask mask = 0;
+};
+
+/// A line from after its mask up to its width, and to its end if it has no addresses.
+struct InstructionBody {
     std::string_view mnemonic;
     bool hasAddresses = false;
+    std::optional<int> tailWords; ///< if it has no addresses
 };
 
 void skipRegisters(Cursor& cursor)
@@ -40,28 +45,29 @@ void skipRegisters(Cursor& cursor)
         cursor.word();
 }
 
-InstructionStart readStart(Cursor& cursor, int columnsBeforePc)
+inline InstructionStart readStart(Cursor& cursor, int columnsBeforePc)
 {
     InstructionStart start;
     cursor.skipSpaces();
-    std::array<std::uint32_t, 4> ids{};
+    std::uint32_t value = 0;
     for (int column = 0; column < columnsBeforePc; ++column) {
-        const std::uint32_t value = cursor.id();
+        value = cursor.id();
         cursor.endWord();
-        if (column < 4)
-            ids[column] = value;
-        start.sourceLine = columnsBeforePc % 2 ? static_cast<int>(value & 0x7FFFFFFF) : 0;
+        if (column < 4 && columnsBeforePc >= 4)
+            start.ids[column] = value;
     }
-    if (columnsBeforePc >= 4)
-        start.issuer = {0, Dim3{ids[0], ids[1], ids[2]}, ids[3]};
+    // There are 0, 2, 4, 6, 11 or 13 ids.
+    if (columnsBeforePc % 2 == (columnsBeforePc < 11 ? 1 : 0))
+        start.sourceLine = static_cast<int>(value & 0x7FFFFFFF);
     start.pc = cursor.hexWord();
     cursor.require(cursor.digits() >= 4);
-    start.mask = cursor.hexWord();
-    cursor.require(cursor.digits() == 8);
-    skipRegisters(cursor);
-    start.mnemonic = cursor.word();
-    skipRegisters(cursor);
-    start.hasAddresses = cursor.decimalWord() != 0;
+    if (cursor.skip("ffffffff ")) {
+        start.mask = laneRun(0, tracedLanes);
+        cursor.skipSpaces();
+    } else {
+        start.mask = cursor.hexWord();
+        cursor.require(cursor.digits() == 8);
+    }
     return start;
 }
 
@@ -75,9 +81,52 @@ std::optional<int> tailOf(Cursor cursor)
     return valid ? std::optional(words) : std::nullopt;
 }
 
-bool endsWell(const AccelSimDialect& dialect, const Cursor& cursor)
+InstructionBody readBody(Cursor& cursor)
 {
-    const std::optional<int> tail = tailOf(cursor);
+    InstructionBody body;
+    skipRegisters(cursor);
+    body.mnemonic = cursor.word();
+    skipRegisters(cursor);
+    body.hasAddresses = cursor.decimalWord() != 0;
+    body.tailWords = body.hasAddresses ? std::nullopt : tailOf(cursor);
+    return body;
+}
+
+/// Every warp repeats the same text at a PC, and comparing it is far quicker than reading it.
+class BodyCache {
+public:
+    struct Entry {
+        std::string text;
+        std::size_t mnemonicAt = 0; ///< in `text`
+        InstructionBody body;
+        Opcode opcode;
+    };
+
+    /// Moves the cursor past the body. The entry is good until the next call, and its mnemonic points into the line.
+    const Entry& read(Cursor& cursor, std::uint64_t pc)
+    {
+        Entry& entry = m_entries[pc / 8 % m_entries.size()];
+        const std::string_view rest = cursor.rest();
+        if (entry.text.empty() || (!entry.body.hasAddresses && rest.size() != entry.text.size())
+            || !cursor.skip(entry.text)) {
+            entry.body = readBody(cursor);
+            entry.opcode = decodeOpcode(entry.body.mnemonic);
+            entry.mnemonicAt = static_cast<std::size_t>(entry.body.mnemonic.data() - rest.data());
+            const std::string_view text
+                = rest.substr(0, rest.size() - (entry.body.hasAddresses ? cursor.rest().size() : 0));
+            const bool reusable = cursor.ok() && text.size() <= 200 && !(entry.body.hasAddresses && cursor.atEnd());
+            entry.text = reusable ? text : "";
+        }
+        entry.body.mnemonic = {rest.data() + entry.mnemonicAt, entry.body.mnemonic.size()};
+        return entry;
+    }
+
+private:
+    std::vector<Entry> m_entries = std::vector<Entry>(4096);
+};
+
+bool endsWell(const AccelSimDialect& dialect, std::optional<int> tail)
+{
     return tail && *tail == dialect.tailWords.value_or(*tail);
 }
 
@@ -92,8 +141,7 @@ LaneMask earlierWiderMask(const AccelSimDialect& dialect, const Line& line, cons
             break;
         Cursor cursor(trimmed(earlier));
         const InstructionStart other = readStart(cursor, dialect.columnsBeforePc);
-        if (cursor.ok() && other.issuer == start.issuer && laneCount(other.mask) == lanes
-            && !(start.mask & ~other.mask))
+        if (cursor.ok() && other.ids == start.ids && laneCount(other.mask) == lanes && !(start.mask & ~other.mask))
             return other.mask;
     }
     return 0;
@@ -112,7 +160,7 @@ public:
     }
 
     /// False, after a note, if there is no request to be had.
-    bool decode(Cursor& cursor)
+    bool decode(Cursor cursor)
     {
         const std::uint64_t mode = cursor.decimalWord();
         cursor.require(mode <= 2);
@@ -125,7 +173,7 @@ public:
         const int active = laneCount(m_start.mask);
         for (; mode != 1 && count < tracedLanes && (count < active || (toTheEnd && !cursor.atEnd())); ++count)
             listed[count] = mode == 0 ? cursor.addressWord() : listed[count - 1] + cursor.decimalWord();
-        if (!endsWell(m_dialect, cursor)) {
+        if (!endsWell(m_dialect, tailOf(cursor))) {
             m_notes.add(damagedRecords, m_line.number, inQuotes(m_line.text));
             return false;
         }
@@ -152,10 +200,10 @@ private:
             owners = gaps ? laneRun(0, tracedLanes) : mask;
             guess();
         }
-        for (int lane : Lanes(owners)) {
+        forEachLane(owners, [&](int lane) {
             m_record.request.addresses[lane] = address;
             address += stride;
-        }
+        });
     }
 
     /// The lanes that `count` addresses belong to, when that is more than the mask has.
@@ -237,6 +285,7 @@ void AccelSimDialect::measureLayout(std::span<const std::string_view> instructio
         for (int columns : {0, 1, 2, 3, 4, 5, 6, 7, 11, 12, 13, 14}) {
             Cursor cursor(line);
             readStart(cursor, columns);
+            readBody(cursor);
             if (cursor.ok())
                 return std::optional(columns);
         }
@@ -252,9 +301,9 @@ void AccelSimDialect::measureLayout(std::span<const std::string_view> instructio
             continue;
         ++columnVotes[*columns];
         Cursor cursor(line);
-        const InstructionStart start = readStart(cursor, *columns);
-        if (const auto tail = tailOf(cursor); tail && !start.hasAddresses && !contains(start.mnemonic, "GMMA"))
-            ++tailVotes[*tail];
+        readStart(cursor, *columns);
+        if (const InstructionBody body = readBody(cursor); body.tailWords && !contains(body.mnemonic, "GMMA"))
+            ++tailVotes[*body.tailWords];
     }
     columnsBeforePc = static_cast<int>(std::max_element(columnVotes.begin(), columnVotes.end()) - columnVotes.begin());
     if (const auto most = std::max_element(tailVotes.begin(), tailVotes.end()); *most || mayListIdleLanes)
@@ -265,25 +314,29 @@ void readInstructionLine(const AccelSimDialect& dialect, const Line& line, Batch
 {
     Cursor cursor(line.text);
     const InstructionStart start = readStart(cursor, dialect.columnsBeforePc);
-    if (!start.hasAddresses && endsWell(dialect, cursor))
+    thread_local BodyCache bodies;
+    const BodyCache::Entry& entry = bodies.read(cursor, start.pc);
+    const InstructionBody& body = entry.body;
+    if (cursor.ok() && endsWell(dialect, body.tailWords))
         return;
-    const Opcode opcode = decodeOpcode(start.mnemonic);
+    const Opcode& opcode = entry.opcode;
     // These have columns of their own, and no lane addresses.
     if (opcode.kind == Opcode::Kind::Unknown && (contains(line.text, "GMMA") || contains(line.text, "REPLAY_")))
         return;
-    if (!cursor.ok() || !start.hasAddresses)
+    if (!cursor.ok() || !body.hasAddresses)
         return batch.notes.add(damagedRecords, line.number, inQuotes(line.text));
     batch.sawIdleRequest |= !start.mask;
-    if (!start.mask || !isCountable(opcode, start.mnemonic, line.number, batch.notes))
+    if (!start.mask || !isCountable(opcode, body.mnemonic, line.number, batch.notes))
         return;
     if (!AddressDecoder(dialect, line, start, batch).decode(cursor))
         return batch.dropLast();
 
     Record& record = batch.records().back();
-    record.label = start.mnemonic;
+    record.label = body.mnemonic;
     record.pc = start.pc;
     record.sourceLine = start.sourceLine;
-    record.issuer = start.issuer;
+    if (dialect.linesHaveIds())
+        record.issuer = {0, Dim3{start.ids[0], start.ids[1], start.ids[2]}, start.ids[3]};
     if (opcode.instruction.space == Space::Global && opcode.kind != Opcode::Kind::Copy
         && hasOnlyNulls(record.request)) {
         batch.notes.add(nullAddresses, line.number);

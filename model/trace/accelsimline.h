@@ -8,7 +8,7 @@ namespace coalescope::tracing {
 
 /// What the header and the first lines tell. The version does not fix the layout, so that is measured.
 struct AccelSimDialect {
-    int columnsBeforePc = 0; ///< odd if the last is the source line
+    int columnsBeforePc = 0; ///< the ids and the source line
     std::optional<int> tailWords;
     bool mayListIdleLanes = false; ///< tracer 3 or older, which may have the 2020 mask bug
     bool predatesMaskFix = false; ///< and from before NVBit 1.5.1, so it probably has

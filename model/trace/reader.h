@@ -50,6 +50,23 @@ struct Line {
 
 constexpr std::size_t lookback = 32768;
 
+/// A loop over `Lanes(mask)`, unrolled for the usual full warp.
+template <typename Action>
+void forEachLane(LaneMask mask, Action action)
+{
+    if (mask == laneRun(0, 32)) {
+        for (int lane = 0; lane < 32; lane += 4) {
+            action(lane);
+            action(lane + 1);
+            action(lane + 2);
+            action(lane + 3);
+        }
+    } else {
+        for (int lane : Lanes(mask))
+            action(lane);
+    }
+}
+
 /// Who made a request.
 struct Issuer {
     std::uint64_t launch = 0;

@@ -35,10 +35,10 @@ void RecordCounter::count(Record& record)
     const Address base = alignDown(request.addresses[firstLane(lanes)], plan.period);
     Address bits = 0;
     std::uint64_t shape = 0;
-    for (int lane : Lanes(lanes)) {
+    forEachLane(lanes, [&](int lane) {
         bits |= request.addresses[lane];
         shape += (request.addresses[lane] - base) * laneWeights[lane];
-    }
+    });
     const int width = request.instruction.width;
     if (bits != alignDown(bits, width & -width))
         return;

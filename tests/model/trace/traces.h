@@ -22,6 +22,41 @@ inline std::vector<TraceRequest> requestsIn(const Input& input, std::string_view
     return requests;
 }
 
+inline std::string sampleTrace(const std::string& name)
+{
+    return fileText(sourcePath("tests/data/traces/" + name));
+}
+
+/// A line for each request: "global load, 4 B: 0=100 1=104", with addresses in hex and "?" after a guess.
+inline QString lanesIn(const std::string& text)
+{
+    QStringList lines;
+    for (const TraceRequest& found : requestsIn(Input::fromBytes(text))) {
+        QString line = asQString(found.request.instruction.text()) + (found.guessed ? "?" : ":");
+        if (found.request.mask == laneRun(0, 32))
+            line += QString(" all from %1 to %2")
+                        .arg(found.request.addresses[0], 0, 16)
+                        .arg(found.request.addresses[31], 0, 16);
+        for (int lane : Lanes(found.request.mask == laneRun(0, 32) ? 0 : found.request.mask))
+            line += QString(" %1=%2").arg(lane).arg(found.request.addresses[lane], 0, 16);
+        lines << line;
+    }
+    return lines.join('\n');
+}
+
+/// Whether requests from all over the trace are the same when fetched as when read from the start.
+inline bool jumpsAgree(const Input& input)
+{
+    const Architecture& gpu = architectureNamed("sm_90");
+    const TraceSummary summary = analyseTrace(input, gpu, {.threads = 3});
+    const std::vector<TraceRequest> all = requestsIn(input);
+    for (std::size_t at = all.size() - 1; at < all.size(); at -= all.size() / 7 + 1) {
+        if (fetchRequest(input, gpu, all[at].locator, &summary) != all[at])
+            return false;
+    }
+    return summary.requestsInTrace == all.size();
+}
+
 inline QString warningsOf(const TraceSummary& summary)
 {
     QStringList texts;
