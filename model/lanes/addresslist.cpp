@@ -11,7 +11,8 @@
 namespace coalescope::lists {
 namespace {
 
-constexpr std::size_t longestList = std::size_t{8} << 20;
+constexpr std::size_t longestList = std::size_t{4} << 20;
+constexpr std::ptrdiff_t mostListLines = 250000;
 constexpr std::size_t mostListWarnings = 8;
 
 /// Word processors and slides replace what was typed with look-alikes.
@@ -188,6 +189,8 @@ AddressList readAddressList(std::string_view text)
 {
     if (text.size() > lists::longestList)
         throw InputError("an address list can be at most " + byteSize(lists::longestList) + " long");
+    if (std::count(text.begin(), text.end(), '\n') > lists::mostListLines)
+        throw InputError("an address list can have at most " + counted(lists::mostListLines, "line"));
     std::string plain = lists::inAscii(text);
     lists::blankComments(plain);
     std::vector<std::string_view> lines = tables::linesOf(plain);

@@ -80,11 +80,13 @@ private:
     std::string_view numberText()
     {
         const std::size_t start = m_at++;
+        constexpr std::size_t longestGroupedNumber = 27;
         const bool ofThread = m_key && isThreadRole(*m_key);
         for (;; ++m_at) {
             const char c = peek(0);
-            const bool group = !ofThread && (c == ',' || c == '\'') && !isDigit(peek(4)) && !linkFollows(4)
-                && m_at + 4 <= m_text.size() && isGrouped(m_text.substr(start, m_at + 4 - start), c);
+            const bool group = !ofThread && m_at - start < longestGroupedNumber && (c == ',' || c == '\'')
+                && !isDigit(peek(4)) && !linkFollows(4) && m_at + 4 <= m_text.size()
+                && isGrouped(m_text.substr(start, m_at + 4 - start), c);
             const bool exponent = c == '+' && (peek(-1) == 'e' || peek(-1) == 'E');
             if (!isDigit(c) && !(isLetter(c) && !(c & 0x80)) && !(c == '.' && isDigit(peek(1))) && !group && !exponent)
                 return m_text.substr(start, m_at - start);
@@ -95,10 +97,14 @@ private:
     {
         if (rest().starts_with("..") && m_found)
             refuse("leaves addresses out: write all of them");
-        if (c == '-' && peek(-1) != '-' && m_thread && !m_address) {
-            const std::size_t next = m_text.find_first_not_of("- \t", m_at);
-            if (next == std::string_view::npos || m_text[next] == ',' || m_text[next] == ';')
+        if (c == '-' && m_thread && !m_address) {
+            m_at = std::min(m_text.find_first_not_of("- \t", m_at), m_text.size());
+            if (m_at == m_text.size() || peek(0) == ',' || peek(0) == ';')
                 m_address = "-";
+            // The last dash may be the sign of a number.
+            else if (isDigit(peek(0)) && peek(-1) == '-' && !isDigit(peek(-2)))
+                --m_at;
+            return;
         }
         // In "a[35]" the number counts elements, and in "address[3] = 140" it is the thread.
         if (c == '[' && isLetter(peek(-1)) && !(m_key && isThreadRole(*m_key))) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 namespace coalescope::tables {
 namespace {
@@ -17,33 +18,40 @@ bool among(std::string_view words, std::string_view word)
 
 Role roleOfWord(std::string_view word)
 {
-    constexpr std::array<std::pair<Role, std::string_view>, 20> names{{
-        {Role::Thread, " thread t th thr tid tx gid gtid workitem "},
-        {Role::ThreadYZ, " threadidxy threadidxz thready threadz tidy tidz ty tz "},
-        {Role::Lane, " lane l "},
-        {Role::Address, " address addresses addr addrs adress adresse adr ptr pointer va vaddr "},
-        {Role::Offset, " offset offsets byte location "},
-        {Role::Index, " index indices indexes idx element elem word arrayindex "},
-        {Role::Active, " active isactive enabled valid predicate pred "},
-        {Role::Warp, " warp wid wave wavefront "},
-        {Role::Block, " block cta bid bx threadblock workgroup "},
-        {Role::BlockY, " blockidxy blocky ctay ctaidy bidy by "},
-        {Role::BlockZ, " blockidxz blockz ctaz ctaidz bidz bz "},
-        {Role::Kernel, " kernel function "},
-        {Role::Launch, " launch gridlaunch "},
-        {Role::Request, " request req sequence seq iteration iter step "},
-        {Role::Label, " instruction instr inst label access site array opcode "},
-        {Role::Pc, " pc "},
-        {Role::Line, " sourceline srcline "},
-        {Role::Space, " space memory addressspace "},
-        {Role::Operation, " op operation rw readwrite accesstype "},
-        {Role::Width, " width size bytes elementsize elemsize "},
+    static constexpr std::array<std::pair<Role, std::string_view>, 20> names{{
+        {Role::Thread, "thread t th thr tid tx gid gtid workitem"},
+        {Role::ThreadYZ, "threadidxy threadidxz thready threadz tidy tidz ty tz"},
+        {Role::Lane, "lane l"},
+        {Role::Address, "address addresses addr addrs adress adresse adr ptr pointer va vaddr"},
+        {Role::Offset, "offset offsets byte location"},
+        {Role::Index, "index indices indexes idx element elem word arrayindex"},
+        {Role::Active, "active isactive enabled valid predicate pred"},
+        {Role::Warp, "warp wid wave wavefront"},
+        {Role::Block, "block cta bid bx threadblock workgroup"},
+        {Role::BlockY, "blockidxy blocky ctay ctaidy bidy by"},
+        {Role::BlockZ, "blockidxz blockz ctaz ctaidz bidz bz"},
+        {Role::Kernel, "kernel function"},
+        {Role::Launch, "launch gridlaunch"},
+        {Role::Request, "request req sequence seq iteration iter step"},
+        {Role::Label, "instruction instr inst label access site array opcode"},
+        {Role::Pc, "pc"},
+        {Role::Line, "sourceline srcline"},
+        {Role::Space, "space memory addressspace"},
+        {Role::Operation, "op operation rw readwrite accesstype"},
+        {Role::Width, "width size bytes elementsize elemsize"},
     }};
-    for (const auto& [role, words] : names) {
-        if (among(words, word))
-            return role;
-    }
-    return Role::Other;
+    static const auto roles = [] {
+        std::unordered_map<std::string_view, Role> byWord;
+        std::vector<std::string_view> words;
+        for (const auto& [role, list] : names) {
+            splitCells(list, ' ', words);
+            for (std::string_view name : words)
+                byWord.emplace(name, role);
+        }
+        return byWord;
+    }();
+    const auto found = roles.find(word);
+    return found == roles.end() ? Role::Other : found->second;
 }
 
 bool dropAffix(std::string_view& word)

@@ -205,7 +205,8 @@ public:
     {
         if (!line.finished || line.text.starts_with("CTX ") || contains(line.text, "Memory Addresses:"))
             batch.mark(line);
-        if (!line.finished || !trimmed(line.text).empty())
+        const bool followsBlank = line.before.ends_with("\n\n") || line.before.ends_with("\n\r\n");
+        if (!line.finished || !trimmed(line.text).empty() || followsBlank)
             return;
         constexpr std::size_t longestRecord = 4096;
         std::string_view text = line.before.substr(line.before.size() - std::min(line.before.size(), longestRecord));

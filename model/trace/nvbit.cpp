@@ -202,6 +202,7 @@ bool isNvbitLog(std::string_view head, bool whole)
     bool sawTornRecord = false;
     for (std::size_t at = findRecord(head, 0); at != std::string_view::npos; at = findRecord(head, at + 1)) {
         std::string_view line = head.substr(at, 4096);
+        line = line.substr(0, findRecord(line, 1));
         line = trimmed(line.substr(0, line.find('\n')));
         Record record;
         if (readNvbitRecord(line, true, record))
