@@ -32,7 +32,7 @@ bool isFiller(std::string_view word)
 {
     constexpr std::string_view fillers = " read reads load loads write writes store stores access accesses accessed "
                                          "touches requests uses gets maps at from to is id idx no hex memory ";
-    return fillers.find(' ' + lowered(word) + ' ') != std::string_view::npos;
+    return tables::among(fillers, word);
 }
 
 /// Reads one line as keys and values. A line may give several threads their addresses.

@@ -3,18 +3,14 @@
 #include "model/lanes/listnumbers.h"
 #include "model/support/wording.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 
 namespace coalescope::tables {
 namespace {
-
-/// `words` has a space on both sides of each word.
-bool among(std::string_view words, std::string_view word)
-{
-    return !word.empty() && words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
-}
 
 Role roleOfWord(std::string_view word)
 {
@@ -129,6 +125,12 @@ bool isDataRow(Header& header, std::string_view line)
 }
 
 } // namespace
+
+bool among(std::string_view words, std::string_view word)
+{
+    return !word.empty() && word.size() < words.size() && word.find(' ') == std::string_view::npos
+        && words.find(fmt::format(" {} ", lowered(word))) != std::string_view::npos;
+}
 
 Role roleNamed(std::string_view name)
 {
@@ -261,15 +263,15 @@ bool meansInactive(std::string_view cell)
 {
     return cell.empty()
         || among(" null none nil nullptr nan na n/a #n/a <na> \\n - -- --- – — _ x off idle inactive masked disabled ",
-                 lowered(cell));
+                 cell);
 }
 
 std::optional<bool> truthOf(std::string_view cell)
 {
-    const std::string word = lowered(cell);
-    if (among(" 1 1.0 1,0 true t yes y on active x ✓ wahr vrai ", word))
+
+    if (among(" 1 1.0 1,0 true t yes y on active x ✓ wahr vrai ", cell))
         return true;
-    if (among(" 0 0.0 0,0 false f no n falsch faux ", word) || meansInactive(cell))
+    if (among(" 0 0.0 0,0 false f no n falsch faux ", cell) || meansInactive(cell))
         return false;
     return std::nullopt;
 }

@@ -60,6 +60,8 @@ struct Header {
 std::optional<Header> findHeader(std::span<const std::string_view> lines);
 
 std::vector<std::string_view> linesOf(std::string_view text);
+/// In any letter case. `words` has a space on both sides of each word.
+bool among(std::string_view words, std::string_view word);
 bool hasDigit(std::string_view text);
 /// The text's first word is "Total", "Average" or the like.
 bool isTotalsLabel(std::string_view text);

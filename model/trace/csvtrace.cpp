@@ -24,20 +24,18 @@ constexpr std::size_t longestRow = 4096;
 
 std::optional<Operation> operationIn(std::string_view cell)
 {
-    const std::string word = ' ' + lowered(cell) + ' ';
-    if (contains(" load ld l read rd r ", word))
+    if (tables::among(" load ld l read rd r ", cell))
         return Operation::Load;
-    if (contains(" store st s write wr w ", word))
+    if (tables::among(" store st s write wr w ", cell))
         return Operation::Store;
-    return contains(" atomic atom rmw ", word) ? std::optional(Operation::Atomic) : std::nullopt;
+    return tables::among(" atomic atom rmw ", cell) ? std::optional(Operation::Atomic) : std::nullopt;
 }
 
 std::optional<Space> spaceIn(std::string_view cell)
 {
-    const std::string word = ' ' + lowered(cell) + ' ';
     constexpr std::array<std::string_view, 4> names{" global gmem g ", " shared smem lds s ", " constant const cmem c ",
                                                     " local lmem l "};
-    const auto found = std::find_if(names.begin(), names.end(), [&](auto list) { return contains(list, word); });
+    const auto found = std::find_if(names.begin(), names.end(), [&](auto list) { return tables::among(list, cell); });
     return found == names.end() ? std::nullopt
                                 : std::optional(allSpaces[static_cast<std::size_t>(found - names.begin())]);
 }
