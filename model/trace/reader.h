@@ -50,6 +50,23 @@ struct Line {
 
 constexpr std::size_t lookback = 32768;
 
+/// A loop over `Lanes(mask)`, unrolled for the usual full warp.
+template <typename Action>
+void forEachLane(LaneMask mask, Action action)
+{
+    if (mask == laneRun(0, 32)) {
+        for (int lane = 0; lane < 32; lane += 4) {
+            action(lane);
+            action(lane + 1);
+            action(lane + 2);
+            action(lane + 3);
+        }
+    } else {
+        for (int lane : Lanes(mask))
+            action(lane);
+    }
+}
+
 /// Who made a request.
 struct Issuer {
     std::uint64_t launch = 0;
@@ -80,8 +97,10 @@ struct RecordHead {
     bool guessed = false;
     bool resumable = true; ///< reading can start afresh at `offset`, and gives this record first
 
+    std::uint64_t scratch = 0; ///< for the reader's own use, between `parse` and `link`
+
     bool counted = false; ///< the fields below are set
-    std::uint64_t site = 0; ///< the hash of the label, PC and instruction
+    std::uint64_t site = 0; ///< its `siteHash`
     std::uint64_t pattern = 0;
 };
 
@@ -89,6 +108,10 @@ struct Record : RecordHead {
     Counts counts;
     Request request;
 };
+
+/// Of the label, the PC and the instruction.
+std::uint64_t siteHash(const RecordHead& record, const Instruction& instruction);
+std::uint64_t hashOf(const Instruction& instruction);
 
 /// A line that has a meaning only in input order.
 struct Mark {
@@ -138,6 +161,7 @@ private:
 struct ReaderContext {
     int warpSize = 32;
     std::size_t file = 0; ///< its position among the trace's files
+    std::string_view fileName;
     const LaunchNames* knownNames = nullptr;
     LaunchNames* newNames = nullptr; ///< null if an earlier pass has found them all
 };
