@@ -1,0 +1,229 @@
+#include "model/advice/advice.h"
+
+#include "model/advice/candidates.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+
+namespace coalescope {
+namespace advice {
+namespace {
+
+constexpr std::size_t mostFixes = 5;
+
+/// A change and what the kernel then costs.
+struct Trial {
+    const Candidate* candidate = nullptr; ///< null for several in one
+    Change change;
+    Outcome outcome;
+
+    std::pair<std::uint64_t, std::int64_t> rank() const
+    {
+        return {outcome.totals.sum().excess(), change.rewrite.memoryBytes};
+    }
+};
+
+Counts countsIn(const Totals& totals, Space space)
+{
+    Counts sum;
+    for (Operation operation : allOperations)
+        sum += totals.at(space, operation);
+    return sum;
+}
+
+std::ptrdiff_t inexactIn(const Outcome& outcome)
+{
+    return std::count_if(outcome.warnings.begin(), outcome.warnings.end(), [](const Warning& w) { return w.inexact; });
+}
+
+/// Less excess and less cost, with no memory space paying for another and no new doubt.
+bool isBetter(const Outcome& after, const Outcome& before)
+{
+    const auto paysMore
+        = [&](Space space) { return countsIn(after.totals, space).cost() > countsIn(before.totals, space).cost(); };
+    return after.totals.sum().excess() < before.totals.sum().excess()
+        && after.totals.sum().cost() < before.totals.sum().cost()
+        && std::none_of(allSpaces.begin(), allSpaces.end(), paysMore) && inexactIn(after) <= inexactIn(before)
+        && after.warnings.size() <= before.warnings.size();
+}
+
+std::string gainOf(const Trial& trial, const Outcome& before)
+{
+    const Counts was = before.totals.sum();
+    const Counts now = trial.outcome.totals.sum();
+    std::string gain;
+    if (now.transactions != was.transactions) {
+        const bool sectors = was.transactions == was.sectors && now.transactions == now.sectors;
+        gain += fmt::format("{} → {} · ", grouped(was.transactions),
+                            counted(now.transactions, sectors ? "sector" : "transaction"));
+    }
+    if (now.conflicts() != was.conflicts())
+        gain += fmt::format("{} → {} · ", grouped(was.conflicts()), counted(now.conflicts(), "conflict"));
+    const std::int64_t bytes = trial.change.rewrite.memoryBytes;
+    if (!bytes)
+        return gain + "no extra memory";
+    const std::string& unit = trial.change.memoryUnit;
+    return fmt::format("{}{} {} memory{}", gain, byteSize(static_cast<std::uint64_t>(std::abs(bytes))),
+                       bytes < 0 ? "less" : "more", unit.empty() ? "" : " per " + unit);
+}
+
+void rankTrials(std::vector<Trial>& trials)
+{
+    std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) { return a.rank() < b.rank(); });
+}
+
+std::vector<Fix> fixesOf(const std::vector<Trial>& trials, const Outcome& before, bool whole)
+{
+    std::vector<Fix> fixes;
+    fixes.reserve(trials.size());
+    for (const Trial& trial : trials) {
+        fixes.push_back({trial.change.title, gainOf(trial, before), trial.change.rewrite,
+                         textOf(trial.change.rewrite.input), before.totals, trial.outcome.totals,
+                         whole && !inexactIn(before) && !inexactIn(trial.outcome)});
+    }
+    return fixes;
+}
+
+class Search {
+public:
+    explicit Search(const Subject& subject)
+        : m_subject(subject)
+        , m_candidates(candidatesFor(subject))
+        , m_before(subject.input().options().merge ? estimate(subject.input()) : subject.sample().outcome)
+    {
+    }
+
+    const Outcome& before() const { return m_before; }
+
+    /// Best first.
+    std::vector<Trial> run() const
+    {
+        std::vector<Trial> trials;
+        for (const Candidate& candidate : m_candidates) {
+            if (auto trial = attempt(candidate, nullptr))
+                trials.push_back(std::move(*trial));
+        }
+        rankTrials(trials);
+        const std::vector<Trial> singles = distinct(trials);
+        trials = singles;
+        // Those who would rather not swizzle get a combination too.
+        for (bool swizzles : {true, false}) {
+            if (auto trial = combined(singles, swizzles))
+                trials.push_back(std::move(*trial));
+        }
+        rankTrials(trials);
+        trials = distinct(trials);
+        trials.resize(std::min(trials.size(), mostFixes));
+        return trials;
+    }
+
+private:
+    Outcome estimate(const UserInput& input) const
+    {
+        return estimateOn(compiled(input, m_subject.gpu()), m_subject.sample().warps, m_subject.job());
+    }
+
+    /// Nothing if the change is refused, or is no better than the input or the `earlier` change that it builds on.
+    std::optional<Trial> attempt(const Candidate& candidate, const Trial* earlier) const
+    {
+        m_subject.job().stopIfCancelled();
+        try {
+            Trial trial{earlier ? nullptr : &candidate};
+            trial.change = earlier ? earlier->change.then(candidate.make(
+                                         Subject(earlier->change.rewrite.input, m_subject.gpu(), m_subject.job())))
+                                   : candidate.make(m_subject);
+            trial.outcome = estimate(trial.change.rewrite.input);
+            if (isBetter(trial.outcome, earlier ? earlier->outcome : m_before))
+                return trial;
+        } catch (const InputError&) {
+            // A rewrite whose meaning is in doubt is not offered.
+        }
+        return std::nullopt;
+    }
+
+    /// The best change of each target, one after another for as long as each helps.
+    std::optional<Trial> combined(const std::vector<Trial>& singles, bool swizzles) const
+    {
+        std::optional<Trial> sum;
+        std::set<std::string> done;
+        for (const Trial& single : singles) {
+            const Candidate& candidate = *single.candidate;
+            if ((!swizzles && candidate.kind == Candidate::Kind::Swizzle) || done.contains(candidate.target)
+                || (sum && sum->rank().first == 0))
+                continue;
+            if (auto next = sum ? attempt(candidate, &*sum) : single) {
+                sum = std::move(next);
+                done.insert(candidate.target);
+            }
+        }
+        return done.size() > 1 ? sum : std::nullopt;
+    }
+
+    /// Keeps the first of trials that say nearly the same.
+    static std::vector<Trial> distinct(const std::vector<Trial>& ranked)
+    {
+        std::vector<Trial> kept;
+        for (const Trial& trial : ranked) {
+            const auto covers = [&](const Trial& better) {
+                if (textOf(better.change.rewrite.input) == textOf(trial.change.rewrite.input))
+                    return true;
+                if (!better.candidate || !trial.candidate || better.candidate->target != trial.candidate->target)
+                    return false;
+                // Transposing a tile mostly moves conflicts elsewhere, so it has to be as good as the best.
+                return better.candidate->kind == trial.candidate->kind
+                    || (trial.candidate->kind == Candidate::Kind::Transposition
+                        && better.rank().first < trial.rank().first);
+            };
+            if (std::none_of(kept.begin(), kept.end(), covers))
+                kept.push_back(trial);
+        }
+        return kept;
+    }
+
+    const Subject& m_subject;
+    std::vector<Candidate> m_candidates;
+    Outcome m_before;
+};
+
+std::vector<Fix> verified(const Subject& subject, std::vector<Trial> trials, const Job& job)
+{
+    double done = 0;
+    const Job part{job.cancel,
+                   [&](double fraction) { job.report((done + fraction) / static_cast<double>(trials.size() + 1)); }};
+    const Outcome before = countWhole(compiled(subject.input(), subject.gpu()), part);
+    std::vector<Trial> held;
+    for (Trial& trial : trials) {
+        ++done;
+        try {
+            trial.outcome = countWhole(compiled(trial.change.rewrite.input, subject.gpu()), part);
+        } catch (const InputError&) {
+            continue;
+        }
+        if (isBetter(trial.outcome, before))
+            held.push_back(trial);
+    }
+    rankTrials(held);
+    return fixesOf(held, before, true);
+}
+
+} // namespace
+} // namespace advice
+
+std::vector<Fix> suggestFixes(const UserInput& input, const GpuChoice& gpu, const Job& job,
+                              const std::function<void(const std::vector<Fix>&)>& sampled)
+{
+    if (input.kind != InputKind::Kernel && input.kind != InputKind::Pattern)
+        return {};
+    try {
+        const advice::Subject subject(input, gpu.resolve(), job);
+        const advice::Search search(subject);
+        const auto trials = search.run();
+        if (sampled)
+            sampled(advice::fixesOf(trials, search.before(), false));
+        return trials.empty() ? std::vector<Fix>() : advice::verified(subject, trials, job);
+    } catch (const InputError& error) {
+        throw error.inFile(input.kind == InputKind::Kernel ? input.sourcePath : "");
+    }
+}
+
+} // namespace coalescope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/advice/layout.h"
+#include "model/memory/counts.h"
+
+namespace coalescope {
+
+/// A rewrite that was simulated and found better.
+struct Fix {
+    std::string title; ///< "Set PAD to 1"
+    std::string gain; ///< "224 → 0 conflicts · 896 B less memory"
+    Rewrite rewrite;
+    std::string source; ///< the rewritten kernel, or a pattern's new index
+    Totals before;
+    Totals after;
+    bool exact = false; ///< counted on the whole launch, with nothing unknown
+};
+
+/// The fixes, with the most excess removed first, then the least memory. `sampled` hears those found on a few blocks,
+/// before they are verified on the whole launch. Traces get none. Throws InputError and Cancelled.
+std::vector<Fix> suggestFixes(const UserInput& input, const GpuChoice& gpu, const Job& job = {},
+                              const std::function<void(const std::vector<Fix>&)>& sampled = {});
+
+} // namespace coalescope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/advice/subject.h"
+
+namespace coalescope::advice {
+
+/// A change that is worth trying. It can be made to the input, or after another change.
+struct Candidate {
+    /// Of the candidates of one kind for one target, only the best is offered.
+    enum class Kind { Padding, Swizzle, Transposition, Fields, StructSize, Widening, Alignment, Axes };
+
+    Kind kind = Kind::Padding;
+    std::string target; ///< an array or a parameter; empty for the whole kernel
+    std::function<Change(const Subject&)> make;
+};
+
+/// For the costliest arrays of the sample. Paddings and swizzles have been tried on its addresses already.
+std::vector<Candidate> candidatesFor(const Subject& subject);
+
+} // namespace coalescope::advice

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/advice/subject.h"
+
+namespace coalescope::advice {
+
+/// Makes each part of a layout change in turn, and checks each. Throws InputError.
+Change applyLayout(const Subject& subject, const LayoutChange& layout);
+
+} // namespace coalescope::advice

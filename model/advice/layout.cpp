@@ -1,0 +1,80 @@
+#include "model/advice/layout.h"
+
+#include "model/advice/changes.h"
+#include "model/advice/patterns.h"
+#include "model/advice/structs.h"
+#include "model/advice/tile.h"
+
+namespace coalescope {
+
+advice::Change advice::applyLayout(const Subject& subject, const LayoutChange& layout)
+{
+    Change change{{}, {subject.input()}};
+    subject.arrayNamed(layout.array);
+    const auto step = [&](auto make) {
+        if (change.title.empty()) {
+            change = make(subject, subject.arrayNamed(layout.array));
+            return;
+        }
+        const Subject current(change.rewrite.input, subject.gpu(), subject.job());
+        change = change.then(make(current, current.arrayNamed(layout.array)));
+    };
+    // After a rewrite, a flat array's subscripts may no longer show the length of its rows.
+    std::optional<std::int64_t> pitch;
+    const auto pad = [&](const Subject& current, int array) {
+        const Tile tile(current, array, pitch);
+        pitch = tile.pitch() + layout.padding;
+        return tile.padded(layout.padding);
+    };
+    if (layout.padding < 0)
+        step(pad);
+    if (layout.transposed) {
+        step([&](const Subject& current, int array) {
+            const Tile tile(current, array, pitch);
+            pitch = tile.rows();
+            return tile.transposed();
+        });
+    }
+    if (layout.padding > 0)
+        step(pad);
+    if (layout.swizzle.bits)
+        step([&](const Subject& current, int array) { return Tile(current, array, pitch).swizzled(layout.swizzle); });
+
+    if (layout.structs != LayoutChange::Structs::AsWritten) {
+        const auto tile
+            = layout.structs == LayoutChange::Structs::Tiles ? std::optional(layout.tileElements) : std::nullopt;
+        step([&](const Subject& current, int array) {
+            return current.isPattern() ? splitPatternType(current, tile) : splitStructs(current, array, tile);
+        });
+    } else if (layout.structPadding || layout.structAlignment) {
+        step([&](const Subject& current, int array) {
+            return current.isPattern() ? resizePatternType(current, layout.structPadding, layout.structAlignment)
+                                       : resizeStruct(current, array, layout.structPadding, layout.structAlignment);
+        });
+    }
+    return change;
+}
+
+std::vector<LayoutTarget> layoutTargets(const UserInput& input, const Architecture& gpu)
+{
+    std::vector<LayoutTarget> targets;
+    if (input.kind != InputKind::Kernel && input.kind != InputKind::Pattern)
+        return targets;
+    const advice::Subject subject(input, gpu, {});
+    for (int array = 0; array < std::ssize(subject.kernel().arrays); ++array) {
+        const LayoutTarget target{subject.array(array), advice::isTile(subject, array),
+                                  subject.array(array).fields.size() > 1};
+        if (target.tile || target.structs)
+            targets.push_back(target);
+    }
+    return targets;
+}
+
+Rewrite changeLayout(const UserInput& input, const Architecture& gpu, const LayoutChange& change)
+{
+    if (input.kind != InputKind::Kernel && input.kind != InputKind::Pattern)
+        throw InputError("only the layout of a kernel or a pattern can be changed");
+    return advice::applyLayout(advice::Subject(input, gpu, {}), change).rewrite;
+}
+
+} // namespace coalescope

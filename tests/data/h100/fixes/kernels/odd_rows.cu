@@ -1,0 +1,5 @@
+// launch: grid=4,8 block=32,4 width=101
+__global__ void odd_rows(float* out, const float* in, int width) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width) out[y * width + x] = in[y * width + x] + width;
+}
