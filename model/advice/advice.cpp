@@ -106,14 +106,15 @@ public:
         rankTrials(trials);
         const std::vector<Trial> singles = distinct(trials);
         trials = singles;
-        // Those who would rather not swizzle get a combination too.
-        for (bool swizzles : {true, false}) {
-            if (auto trial = combined(singles, swizzles))
+        // Those who would rather leave their subscripts alone get a combination too.
+        for (bool reorders : {true, false}) {
+            if (auto trial = combined(singles, reorders))
                 trials.push_back(std::move(*trial));
         }
         rankTrials(trials);
         trials = distinct(trials);
         trials.resize(std::min(trials.size(), mostFixes));
+        noteMerging(trials);
         return trials;
     }
 
@@ -121,6 +122,25 @@ private:
     Outcome estimate(const UserInput& input) const
     {
         return estimateOn(compiled(input, m_subject.gpu()), m_subject.sample().warps, m_subject.job());
+    }
+
+    /// The compiler joins adjacent accesses, which can do as much as a fix, and a new layout may keep it from that.
+    void noteMerging(std::vector<Trial>& trials) const
+    {
+        const auto& sites = m_subject.kernel().sites;
+        if (trials.empty() || m_subject.input().options().merge
+            || std::none_of(sites.begin(), sites.end(), [](const AccessSite& site) { return site.mergeable; }))
+            return;
+        const auto mergedCost = [&](UserInput input) {
+            input.options().merge = true;
+            return estimate(input).totals.sum().cost();
+        };
+        const std::uint64_t before = mergedCost(m_subject.input());
+        for (Trial& trial : trials) {
+            if (mergedCost(trial.change.rewrite.input) >= before)
+                trial.change.rewrite.notes.emplace_back("If the compiler merges adjacent accesses, as it is likely to, "
+                                                        "this gains nothing and may cost more.");
+        }
     }
 
     /// Nothing if the change is refused, or is no better than the input or the `earlier` change that it builds on.
@@ -142,14 +162,15 @@ private:
     }
 
     /// The best change of each target, one after another for as long as each helps.
-    std::optional<Trial> combined(const std::vector<Trial>& singles, bool swizzles) const
+    std::optional<Trial> combined(const std::vector<Trial>& singles, bool reorders) const
     {
         std::optional<Trial> sum;
         std::set<std::string> done;
         for (const Trial& single : singles) {
             const Candidate& candidate = *single.candidate;
-            if ((!swizzles && candidate.kind == Candidate::Kind::Swizzle) || done.contains(candidate.target)
-                || (sum && sum->rank().first == 0))
+            const bool isReordering
+                = candidate.kind == Candidate::Kind::Swizzle || candidate.kind == Candidate::Kind::Transposition;
+            if ((isReordering && !reorders) || done.contains(candidate.target) || (sum && sum->rank().first == 0))
                 continue;
             if (auto next = sum ? attempt(candidate, &*sum) : single) {
                 sum = std::move(next);

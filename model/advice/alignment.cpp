@@ -63,6 +63,17 @@ std::set<Span> addressOperands(const Code& code, const std::string& name, std::s
     return spans;
 }
 
+/// Whether the parameter has more than 32 bits, which a product with it may need.
+bool isWide(const Code& code, std::string_view name)
+{
+    bool wide = false;
+    lang::walk(code.root(), [&](const Node& node) {
+        wide |= node.kind == Syntax::Variable && node.text == name && node.child(0)
+            && soundsLike(node[0].text, {"size_t", "long", "64", "ptrdiff"});
+    });
+    return wide;
+}
+
 /// Puts a constant in a parameter's place, and finds out from the addresses which arrays that moves.
 class Realigner {
 public:
@@ -94,8 +105,9 @@ public:
         const std::string constant = code.freshName(constantName(parameter.name, "ALIGNED"));
         Edits edits(code);
         edits.define(code.body().span.begin,
-                     fmt::format("constexpr {} {} = {}; // {} = {}, rounded up", operation == "*" ? "long long" : "int",
-                                 constant, m_new, parameter.name, m_old));
+                     fmt::format("constexpr {} {} = {}; // {} = {}, rounded up",
+                                 isWide(code, parameter.name) ? "long long" : "int", constant, m_new, parameter.name,
+                                 m_old));
         for (Span span : operands)
             edits.replace(span, constant);
         m_after.emplace(subject.with(edits.result()));
@@ -117,7 +129,7 @@ public:
             return moves;
         };
         const Moves none = stationary(movesIn(true));
-        Footprint found = footprintOf(m_after->kernel(), m_subject.sample().warps, none, m_subject.job());
+        Footprint found = footprintOf(m_after->kernel(), m_subject.sample().warps, none, true, m_subject.job());
         Footprint still = m_subject.footprint(none);
         Footprint byElements = m_subject.footprint(movesIn(true));
         Footprint byBytes = m_subject.footprint(movesIn(false));
@@ -204,15 +216,10 @@ Change alignStart(const Subject& subject, int array, int bytes)
         throw InputError(fmt::format("the start of {} cannot be moved to a better place", info.name));
 
     Edits edits(code);
-    if (subject.isPattern()) {
-        const Span all{code.token(0).span.begin, code.token(code.tokenAt(UINT32_MAX) - 1).span.end};
-        edits.replace(all, edits.plus(all, elements));
-    } else {
-        const Token& next = code.token(code.tokenAt(code.body()[2].span.begin) + 1);
-        edits.insert(code.body()[2].span.begin + 1,
-                     fmt::format("{}{} += {};", next.startsLine ? '\n' + code.indentAt(next.span.begin) : " ",
-                                 info.name, elements));
-    }
+    if (subject.isPattern())
+        edits.replace(code.whole(), edits.plus(code.whole(), elements));
+    else
+        edits.startKernelWith(fmt::format("{} += {};", info.name, elements));
     const Subject after = subject.with(edits.result());
     const std::int64_t shift = std::int64_t{elements} * info.elementBytes;
     const Moves moves{{info.name, {grainOf(info), [shift](std::int64_t at) { return at + shift; }}}};

@@ -76,11 +76,8 @@ Change swapAxes(const Subject& subject)
     if (named) {
         if (code.body().kind != Syntax::Function)
             throw InputError("a fragment has no place for the new coordinates");
-        const Token& next = code.token(code.tokenAt(code.body()[2].span.begin) + 1);
-        const std::string start = next.startsLine ? '\n' + code.indentAt(next.span.begin) : " ";
-        edits.insert(code.body()[2].span.begin + 1,
-                     fmt::format("{0}const unsigned {1} = {2};{0}const unsigned {3} = {4};", start, names[0], values[0],
-                                 names[1], values[1]));
+        for (std::size_t axis = 0; axis < names.size(); ++axis)
+            edits.startKernelWith(fmt::format("const unsigned {} = {};", names[axis], values[axis]));
     }
     Change change{square ? "Swap threadIdx.x and threadIdx.y" : "Let y run along each warp, in place of x",
                   {subject.with(edits.result()).input()}};

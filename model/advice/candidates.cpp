@@ -48,8 +48,10 @@ public:
         for (int together : std::set{widest, m_subject.isPattern() ? widest : std::max(widest, vectorBytes)}) {
             const int step = together / std::gcd(together, m_info.elementBytes);
             add(Kind::Padding, paddings(step));
-            if (m_info.space == Space::Shared)
-                add(Kind::Swizzle, swizzles(step));
+            for (int spare : std::set{0, static_cast<int>(m_tile.declaredPadding())}) {
+                if (m_info.space == Space::Shared)
+                    add(Kind::Swizzle, swizzles(step, spare));
+            }
         }
         if (m_info.space == Space::Shared && !m_tile.isFlat() && widest <= m_info.elementBytes)
             add(Kind::Transposition, {{.array = m_info.name, .transposed = true}});
@@ -69,12 +71,11 @@ private:
         return layouts;
     }
 
-    /// The fewest bits first, on rows without their padding.
-    std::vector<LayoutChange> swizzles(int step) const
+    /// The fewest bits first, on rows that are shorter by `spare` elements.
+    std::vector<LayoutChange> swizzles(int step, int spare) const
     {
         constexpr int mostBits = 5;
         constexpr int longestShift = 10;
-        const auto spare = static_cast<int>(m_tile.declaredPadding());
         const std::int64_t unit = m_tile.isFlat() ? elementsOf(m_info) - spare * m_tile.rows() * !m_info.extents.empty()
                                                   : m_tile.pitch() - spare;
         const int lowest = std::countr_zero(static_cast<unsigned>(step));

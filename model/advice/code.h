@@ -24,6 +24,8 @@ public:
 
     const std::string& text() const { return m_text; }
     std::string text(Span span) const { return m_text.substr(span.begin, span.end - span.begin); }
+    /// From the first token to the last.
+    Span whole() const { return token(0).span.joined(token(m_tokens.size() - 2).span); }
     [[noreturn]] void refuse(Span span, const std::string& cause) const;
 
     /// Past either end is the End token.

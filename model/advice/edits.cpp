@@ -32,6 +32,13 @@ void Edits::define(std::uint32_t offset, const std::string& definition)
     insert(m_code.placeAbove(offset), definition + "\n\n");
 }
 
+void Edits::startKernelWith(const std::string& statement)
+{
+    const std::uint32_t brace = m_code.body()[2].span.begin;
+    const Token& next = m_code.token(m_code.tokenAt(brace) + 1);
+    insert(brace + 1, (next.startsLine ? '\n' + m_code.indentAt(next.span.begin) : " ") + statement);
+}
+
 std::string Edits::textOf(Span span) const
 {
     std::string text;

@@ -15,6 +15,8 @@ public:
     void insert(std::uint32_t offset, const std::string& text);
     /// Puts a definition above the function that holds `offset`.
     void define(std::uint32_t offset, const std::string& definition);
+    /// Adds a statement before those that the kernel has. Not for a fragment.
+    void startKernelWith(const std::string& statement);
 
     std::string textOf(Span span) const;
     /// The text, in brackets if it binds more loosely than this.

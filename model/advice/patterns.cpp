@@ -19,7 +19,7 @@ Change splitPatternType(const Subject& subject, std::optional<int> tileElements)
         throw InputError("a tile must hold at least one struct");
     input.pattern.type = componentOf(type.name);
     if (tileElements) {
-        const std::string index = Edits(subject.code()).operand(usesOf(subject, 0).mentions[0].span);
+        const std::string index = Edits(subject.code()).operand(subject.code().whole());
         input.pattern.index = fmt::format("{0} / {1} * {2} + {0} % {1}", index, *tileElements,
                                           std::int64_t{*tileElements} * type.components);
     }
@@ -62,7 +62,7 @@ Change separateFields(const Subject& subject)
         = roundedUp(subject.sample().reach[0] / (fields * info.elementBytes) + 1, profilerLineBytes);
     const Edits edits(code);
     const Span element = (*terms[0])[stride == terms[0]->child(0)].span;
-    const std::string whole = edits.operand(usesOf(subject, 0).mentions[0].span);
+    const std::string whole = edits.operand(subject.code().whole());
     const auto attempt = [&](const std::string& index) {
         const Subject after = subject.with(index);
         const Moves moves{{info.name, Tile(subject, 0).moveOf([=](std::int64_t i) {

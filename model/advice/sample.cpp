@@ -160,18 +160,19 @@ Outcome countWhole(const Kernel& kernel, const Job& job)
     return outcome;
 }
 
-Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& moves, const Job& job)
+Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& moves, bool thorough, const Job& job)
 {
     // A rewrite may split or join requests, so a long run is cut after so many grains of each thread. It goes on a
     // little further, so that the cut does not depend on how the last copy was split.
-    constexpr std::uint64_t digested = 2 * warpRequests;
-    constexpr std::uint64_t followed = digested + 1024;
+    constexpr std::uint64_t overrun = 256;
     Footprint footprint{{}, std::vector<bool>(kernel.sites.size())};
     std::vector<const Move*> moveOf;
     for (const ArrayInfo& array : kernel.arrays)
         moveOf.push_back(moves.contains(array.name) ? &moves.at(array.name) : nullptr);
 
-    for (const RequestPosition& warp : warps) {
+    for (const RequestPosition& warp : thorough ? warpsToTry(kernel) : warps) {
+        const bool isSampled = std::find(warps.begin(), warps.end(), warp) != warps.end();
+        const std::uint64_t digested = isSampled ? 2 * warpRequests : overrun;
         std::vector<std::array<std::uint64_t, maxLanes>> digests(kernel.arrays.size());
         std::array<std::uint64_t, maxLanes> grains{};
         bool whole = true;
@@ -191,7 +192,7 @@ Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& mov
                     sum = stirred(sum + static_cast<std::uint64_t>(instruction.operation),
                                   static_cast<std::uint64_t>(place));
                 }
-                whole &= grains[lane] < followed;
+                whole &= grains[lane] < digested + overrun;
             }
             if (grains[firstLane(issued.request.mask)] <= digested)
                 footprint.siteRan[issued.site] = true;

@@ -50,8 +50,9 @@ struct Footprint {
     std::vector<Warning> warnings;
 };
 
-/// The footprint that the kernel would have if its data were moved so.
-Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& moves, const Job& job);
+/// The footprint that the kernel would have if its data were moved so. A `thorough` one also covers the start of the
+/// other warps of the sampled blocks.
+Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& moves, bool thorough, const Job& job);
 /// The moves that leave everything where it is, with the same grain.
 Moves stationary(Moves moves);
 

@@ -84,18 +84,18 @@ Subject Subject::with(const std::string& text) const
     return after;
 }
 
-Footprint Subject::footprint(const Moves& moves) const
+Footprint Subject::footprint(const Moves& moves, bool thorough) const
 {
-    return footprintOf(m_kernel, sample().warps, moves, m_job);
+    return footprintOf(m_kernel, sample().warps, moves, thorough, m_job);
 }
 
 void Subject::confirm(const Subject& after, const Moves& moves, const Moves& afterMoves,
                       std::optional<int> watched) const
 {
-    const Footprint expected = footprint(moves);
+    const Footprint expected = footprint(moves, watched.has_value());
     if (watched)
         requireSeen(expected, *watched);
-    Footprint found = footprintOf(after.m_kernel, sample().warps, afterMoves, m_job);
+    Footprint found = footprintOf(after.m_kernel, sample().warps, afterMoves, watched.has_value(), m_job);
     for (const auto& [name, digest] : expected.digests) {
         if (found.digests[name] != digest)
             throw InputError(fmt::format("after this change some threads would reach other elements of {}: an access "

@@ -39,7 +39,7 @@ public:
 
     /// The same input with another source or index. Throws InputError if that does not compile or fit the GPU.
     Subject with(const std::string& text) const;
-    Footprint footprint(const Moves& moves) const;
+    Footprint footprint(const Moves& moves, bool thorough = true) const;
     /// Throws InputError unless, in the sampled warps, each thread of `after` touches the data that it touches here.
     /// The `watched` array is one whose rewrite is right only for some addresses: all of its accesses must be seen.
     void confirm(const Subject& after, const Moves& moves, const Moves& afterMoves, std::optional<int> watched) const;

@@ -88,11 +88,6 @@ std::int64_t Tile::rows() const
                                   roundedUp(m_info.extents.empty() ? reached : m_info.extents[0], m_pitch) / m_pitch);
 }
 
-bool Tile::staysInPlace(const Swizzle& swizzle) const
-{
-    return (isFlat() ? elementsOf(m_info) : m_pitch) % (std::int64_t{1} << (swizzle.base + swizzle.bits)) == 0;
-}
-
 Tile::Reindex Tile::transposedIndex() const
 {
     return [pitch = m_pitch, height = rows()](std::int64_t index) {
@@ -208,7 +203,8 @@ std::string Tile::swizzleRows(Edits& edits, const Swizzle& swizzle) const
 {
     const std::size_t column = rankOf(m_info) - 1;
     const int skipped = swizzle.base + swizzle.shift - std::countr_zero(static_cast<std::uint64_t>(m_pitch));
-    const bool byRow = staysInPlace(swizzle) && std::has_single_bit(static_cast<std::uint64_t>(m_pitch)) && skipped >= 0
+    const bool staysInRow = m_pitch % (std::int64_t{1} << (swizzle.base + swizzle.bits)) == 0;
+    const bool byRow = staysInRow && std::has_single_bit(static_cast<std::uint64_t>(m_pitch)) && skipped >= 0
         && (column == 1 || rows() % (std::int64_t{1} << (skipped + swizzle.bits)) == 0);
     requirePureSubscripts(m_code, m_uses, byRow ? column - 1 : 0, byRow ? column : column + 1);
     for (const Mention& mention : m_uses.mentions) {
@@ -218,7 +214,7 @@ std::string Tile::swizzleRows(Edits& edits, const Swizzle& swizzle) const
             index = fmt::format("({} * {} + {})", index, m_info.extents[i], edits.operand(at[i], Code::Binding::Sum));
         const std::string mask = byRow ? bitsOf(edits.operand(at[column - 1]), skipped, swizzle)
                                        : bitsOf(index, swizzle.base + swizzle.shift, swizzle);
-        if (staysInPlace(swizzle)) {
+        if (staysInRow) {
             edits.replace(at[column], fmt::format("{} ^ ({})", edits.operand(at[column]), mask));
             continue;
         }

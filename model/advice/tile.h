@@ -16,8 +16,6 @@ public:
     bool isFlat() const { return m_info.extents.size() < 2; }
     /// The elements at the end of each row that the declaration shows to be padding.
     std::int64_t declaredPadding() const;
-    /// Whether a swizzle keeps each element in its row or, in a flat array, in the array.
-    bool staysInPlace(const Swizzle& swizzle) const;
 
     // These throw InputError where the kernel's meaning cannot be assured.
     Change padded(std::int64_t padding) const;

@@ -229,8 +229,10 @@ Change Tile::checkedPadding(std::string title, const Edits& edits, std::int64_t 
             continue;
         const Tile tile(m_subject, other);
         moves[info.name] = tile.moveOf(tile.paddedIndex(padding));
-        if (padding < 0 || tile.isFlat() || tile.m_uses.throughPointers)
+        if (padding < 0 || tile.isFlat() || tile.m_uses.throughPointers) {
             m_subject.requireSeen(m_subject.footprint({}), other);
+            watch = true;
+        }
     }
     Change change = checked(std::move(title), after, moves, watch || padding < 0);
     noteDynamicSize(change, rows() * padding,

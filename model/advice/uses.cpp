@@ -139,10 +139,8 @@ Uses usesOf(const Subject& subject, int array)
 {
     const Code& code = subject.code();
     const ArrayInfo& info = subject.array(array);
-    if (subject.isPattern()) {
-        const Span all{code.token(0).span.begin, code.token(code.tokenAt(UINT32_MAX) - 1).span.end};
-        return {.mentions = {{all, {all}, &code.root()}}};
-    }
+    if (subject.isPattern())
+        return {.mentions = {{code.whole(), {code.whole()}, &code.root()}}};
     const Node* variable = subject.declarationOf(array);
     if (!variable || variable->kind != Syntax::Variable || variable->text != info.name)
         throw InputError(fmt::format("{} has no declaration of its own that could be changed", info.name));

@@ -83,8 +83,8 @@ public:
                 fmt::format("no thread accesses neighbouring elements of {} in a way that can be joined", m_info.name));
         if (m_info.space == Space::Shared && !m_variable->child(2))
             m_edits.insert(elementTypeOf(*m_variable).span.begin, fmt::format("__align__({}) ", widestVector));
-        Change change{fmt::format("Access {} {} B at a time", m_info.name, m_widest),
-                      {m_subject.with(m_edits.result()).input()}};
+        Change change{fmt::format("Widen the accesses to {} to {} B", m_info.name, m_widest),
+                      {m_subject.with(m_edits.result()).input(), m_notes}};
         if (m_info.space != Space::Shared)
             change.rewrite.notes.push_back(fmt::format(
                 "{} and the start of each thread's elements must stay aligned to {} B.", m_info.name, m_widest));
@@ -286,6 +286,8 @@ private:
         for (const Element& element : run)
             m_edits.replace(element.access->span, fmt::format("{}[{}]", values, element.offset));
         m_widest = std::max(m_widest, width);
+        if (loop && (first[1][1].kind != Syntax::Number || first[1][1].has(lang::FromMacro)))
+            m_notes.push_back(fmt::format("{} is written for {} = {}.", values, m_code.text(first[1][1].span), length));
     }
 
     const Subject& m_subject;
@@ -293,6 +295,7 @@ private:
     const ArrayInfo& m_info;
     const Node* m_variable;
     Edits m_edits;
+    std::vector<std::string> m_notes;
     int m_runs = 0;
     int m_widest = 0;
 };

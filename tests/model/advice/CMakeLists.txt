@@ -1,0 +1,4 @@
+coalescope_suites(model_tests
+    advicetest.cpp
+    layouttest.cpp
+    measuredfixestest.cpp)
