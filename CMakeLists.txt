@@ -29,7 +29,7 @@ endif()
 # GCC 12 sees these in its own std::string and std::optional once they are inlined.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(coalescope_options INTERFACE
-        -Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized)
+        -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-maybe-uninitialized)
 endif()
 
 function(coalescope_precompile target)

@@ -8,21 +8,30 @@ add_library(coalescope_app STATIC
     cli/inputoptions.cpp
     cli/rendercommand.cpp
     cli/terminal.cpp
+    cli/whatifcommands.cpp
     cli/windowcommand.cpp
     document.cpp
     evaluator.cpp
     files.cpp
     latestjob.cpp
+    window/comparepage.cpp
     window/drawer.cpp
     window/exportcontroller.cpp
     window/filecontroller.cpp
+    window/fixlist.cpp
+    window/gallery.cpp
     window/inputside.cpp
     window/kernelpage.cpp
+    window/layoutpage.cpp
+    window/lessonbar.cpp
+    window/lessonbuilder.cpp
     window/mainwindow.cpp
     window/menus.cpp
     window/playbackbar.cpp
+    window/presenter.cpp
     window/reasonside.cpp
     window/stage.cpp
+    window/sweeppage.cpp
     window/totalspage.cpp
     window/tracechartpage.cpp
     window/tracepage.cpp

@@ -61,11 +61,18 @@ void Document::select(const Selection& selection)
         emit changed();
 }
 
+void Document::setView(View view)
+{
+    if (std::exchange(m_scenario.view, view) != view)
+        emit changed();
+}
+
 void Document::reset(Scenario scenario, const QString& path)
 {
     m_scenario = std::move(scenario);
     m_path = path;
     m_undoStack.clear();
+    emit replaced();
     emit changed();
     emit fileChanged();
 }

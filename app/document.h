@@ -24,6 +24,7 @@ public:
     void apply(const Edit& edit);
     /// Looking at another request is no edit.
     void select(const Selection& selection);
+    void setView(View view);
     /// Starts afresh, with nothing to undo.
     void reset(Scenario scenario, const QString& path = {});
     /// Throws InputError, and then nothing has changed.
@@ -31,6 +32,8 @@ public:
 
 signals:
     void changed();
+    /// Another scenario took its place, with nothing to undo.
+    void replaced();
     /// The path changed, or whether there are unsaved edits.
     void fileChanged();
 

@@ -15,6 +15,7 @@ Evaluator::Evaluator(Document& document, QObject* parent)
     m_backgroundDelay.setInterval(25ms);
     connect(&m_backgroundDelay, &QTimer::timeout, this, &Evaluator::startBackgroundWork);
     connect(&document, &Document::changed, this, &Evaluator::update);
+    connect(&document, &Document::replaced, this, [this] { m_scenario.selection = {}; });
     connect(&m_shownJob, &LatestJob::failed, this, &Evaluator::setError);
     connect(&m_totalsJob, &LatestJob::failed, this, &Evaluator::setError);
 }
@@ -87,6 +88,7 @@ void Evaluator::accept(const Scenario& scenario, std::vector<Exhibit> exhibits, 
 
 void Evaluator::startBackgroundWork()
 {
+    emit backgroundStarted();
     m_generationsJob.start([this, scenario = m_scenario, live = m_live](const Job& job, const LatestJob::Post& post) {
         post([this,
               costs = live.shown.parts.empty() ? std::vector<GenerationCost>()

@@ -40,6 +40,8 @@ signals:
     void shownChanged();
     /// The input or the GPU is new, so whatever was derived from the old workload is void.
     void workloadChanged();
+    /// The frame is painted, so heavier work may begin.
+    void backgroundStarted();
     void reportChanged();
     void generationsChanged();
     void errorChanged();

@@ -14,9 +14,12 @@ struct Command {
 };
 
 constexpr Command commands[]{
-    {"analyze", InputOptions | JsonOption | AnalyzeOptions, runAnalyze},
+    {"analyze", InputOptions | JsonOption | AnalyzeOptions | SampleOption, runAnalyze},
     {"render", InputOptions | OutputOptions | PictureOptions, runRender},
+    {"sweep", InputOptions | JsonOption | OutputOptions | SweepOptions | SampleOption, runSweepCommand},
+    {"advise", InputOptions | JsonOption, runAdvise},
     {"archs", JsonOption, runArchs},
+    {"examples", JsonOption, runExamples},
 };
 
 constexpr const char* synopsis = R"(Coalescope shows what a GPU does with a memory access.
@@ -25,18 +28,22 @@ Usage:
   coalescope [INPUT]                     open the window
   coalescope analyze INPUT [--json]      count transactions and bank conflicts
   coalescope render INPUT -o FILE        draw a figure
-  coalescope archs [--json]              list the GPUs
+  coalescope sweep INPUT --vary NAME=FROM..TO[:STEP] [--json | --csv | -o CHART]
+  coalescope advise INPUT [--json]       search for a better layout
+  coalescope archs | examples [--json]   list the GPUs, or the examples
   coalescope --help | --version
 
 INPUT is a file or folder, - for standard input, --example NAME, or --index EXPR. A file may be a
-saved scenario, an exported figure, an address list, a request file, CUDA source or a trace.
+saved scenario, a lesson, an exported figure, an address list, a request file, CUDA source or a trace.
 )";
 
 QString helpText()
 {
     return synopsis + ("\nInput:\n" + Arguments::describe(InputOptions)) + "\nanalyze:\n"
-        + Arguments::describe(JsonOption) + Arguments::describe(AnalyzeOptions) + "\nrender:\n"
-        + Arguments::describe(OutputOptions) + Arguments::describe(PictureOptions)
+        + Arguments::describe(JsonOption) + Arguments::describe(AnalyzeOptions) + Arguments::describe(SampleOption)
+        + "\nrender, and sweep with -o:\n" + Arguments::describe(OutputOptions) + "\nrender:\n"
+        + Arguments::describe(PictureOptions) + "\nsweep:\n" + Arguments::describe(SweepOptions)
+        + Arguments::describe(SampleOption)
         + "\nExit status: 0 done, 1 input refused, 2 wrong usage, 3 below --fail-below.\n";
 }
 

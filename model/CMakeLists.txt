@@ -5,7 +5,6 @@ find_package(Threads REQUIRED)
 # The model has no Qt, so its data files are compiled in as byte arrays.
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/resources/architectures/*.json
-    ${PROJECT_SOURCE_DIR}/resources/examples/*
     ${PROJECT_SOURCE_DIR}/resources/lessons/*)
 set(embedded ${PROJECT_BINARY_DIR}/generated/embeddeddata.cpp)
 add_custom_command(OUTPUT ${embedded}
@@ -28,4 +27,5 @@ add_subdirectory(lanes)
 add_subdirectory(trace)
 add_subdirectory(scenario)
 add_subdirectory(analysis)
+add_subdirectory(lessons)
 add_subdirectory(advice)

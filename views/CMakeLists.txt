@@ -11,6 +11,7 @@ add_library(coalescope_views STATIC
     charts/chart.cpp
     charts/generationchart.cpp
     charts/scenerecorder.cpp
+    charts/sweepchart.cpp
     charts/tracechart.cpp
     export/figureexport.cpp
     export/gifwriter.cpp
@@ -19,8 +20,10 @@ add_library(coalescope_views STATIC
     export/tikzwriter.cpp
     scene/arrayview.cpp
     scene/bankdiagram.cpp
+    scene/cacheview.cpp
     scene/figure.cpp
     scene/lanerow.cpp
+    scene/layoutviews.cpp
     scene/linerowsdiagram.cpp
     scene/memorystrip.cpp
     scene/page.cpp
@@ -33,13 +36,17 @@ add_library(coalescope_views STATIC
     scene/theme.cpp
     scene/tooltip.cpp
     scene/warpmap.cpp
+    scene/worksheet.cpp
     widgets/accesskindform.cpp
     widgets/accesstable.cpp
     widgets/appearance.cpp
+    widgets/architecturedialog.cpp
     widgets/codeeditor.cpp
     widgets/contentseditor.cpp
     widgets/controls.cpp
     widgets/cudahighlighter.cpp
+    widgets/exportdialog.cpp
+    widgets/glossarylabel.cpp
     widgets/gpupicker.cpp
     widgets/lanespanel.cpp
     widgets/lanetablemodel.cpp

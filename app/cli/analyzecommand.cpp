@@ -2,6 +2,8 @@
 
 #include "model/analysis/reportjson.h"
 #include "model/analysis/reporttext.h"
+#include "model/analysis/reuse.h"
+#include "model/lessons/course.h"
 #include "model/support/wording.h"
 
 #include <fmt/format.h>
@@ -60,6 +62,7 @@ ExitStatus runAnalyze(const Arguments& arguments)
 {
     const auto threshold = arguments.number("fail-below", 0, 100);
     const auto sample = arguments.integer("sample", 1, std::numeric_limits<int>::max());
+    const auto reuse = arguments.choice("reuse", {"off", "on"});
     const Opened opened = openArguments(arguments);
     const auto workload = prepareChecked(opened.scenario, arguments);
     if (sample && (!workload->kernel() || arguments.has("per-request")))
@@ -70,10 +73,32 @@ ExitStatus runAnalyze(const Arguments& arguments)
         return sample ? workload->estimate(static_cast<std::uint64_t>(*sample), progress.job())
                       : workload->analyze(progress.job());
     }();
+    if (reuse.value_or(!sample && report.totals.sum().requests <= mostRequestsForReuse))
+        report.reuse = countReuse(*workload);
     addWarnings(report.warnings, opened.warnings);
     printWarnings(report.warnings);
     (arguments.has("json") ? printJson : printText)(report, *workload, arguments.has("per-request"));
     return threshold ? checkEfficiency(report, *threshold, opened.scenario.input.sourcePath) : Done;
+}
+
+ExitStatus runExamples(const Arguments& arguments)
+{
+    Json list = Json::array();
+    std::vector<std::vector<std::string>> rows;
+    for (const Lesson& lesson : builtInLessons()) {
+        rows.push_back({lesson.id, "Lesson: " + lesson.title});
+        for (const LessonPage& page : lesson.pages) {
+            if (page.example.empty())
+                continue;
+            list.push_back({{"id", page.example},
+                            {"title", page.title},
+                            {"input", nameOf(page.scenario.input.kind)},
+                            {"lesson", lesson.id}});
+            rows.push_back({"  " + page.example, "  " + page.title});
+        }
+    }
+    printOut(arguments.has("json") ? prettyJson(list) : textTable(rows));
+    return Done;
 }
 
 ExitStatus runArchs(const Arguments& arguments)

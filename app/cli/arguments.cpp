@@ -13,6 +13,8 @@ struct OptionSpec {
 };
 
 constexpr OptionSpec optionSpecs[]{
+    {InputOptions, "example", "NAME", "an example (see 'examples'), or a lesson of the course"},
+    {InputOptions, "page", "NUMBER", "which page of a lesson, from 1"},
     {InputOptions, "index", "EXPR", "a pattern's index, such as 'threadIdx.x * 2'"},
     {InputOptions, "arch", "ID", "a GPU (see 'archs') or a JSON file; render takes a list and compares"},
     {InputOptions, "l1", "on|off", "whether global loads use L1, where that is a choice"},
@@ -33,7 +35,8 @@ constexpr OptionSpec optionSpecs[]{
     {InputOptions, "merge", "", "join adjacent accesses as the compiler would"},
     {JsonOption, "json", "", "print JSON"},
     {AnalyzeOptions, "per-request", "", "list every request too"},
-    {AnalyzeOptions, "sample", "BLOCKS", "estimate from this many blocks"},
+    {AnalyzeOptions, "reuse", "on|off", "the cache pass (on up to 100,000 requests)"},
+    {SampleOption, "sample", "BLOCKS", "estimate from this many blocks"},
     {AnalyzeOptions, "fail-below", "PERCENT", "exit with 3 if an access is less efficient than this"},
     {OutputOptions, "output", "FILE", "also -o; .svg, .pdf, .png, .gif or .tex"},
     {OutputOptions, "title", "TEXT", "in place of the verdict"},
@@ -48,6 +51,15 @@ constexpr OptionSpec optionSpecs[]{
     {PictureOptions, "access", "ID", "which access to draw (the worst)"},
     {PictureOptions, "at", "BLOCK,WARP,ITER", "which of its requests; each counts from 0"},
     {PictureOptions, "request", "NUMBER", "which request of a trace, from 0"},
+    {PictureOptions, "view", "NAME",
+     "request, array, caches or generations; for a trace also\ncost, addresses or histogram"},
+    {PictureOptions, "worksheet", "", "a lesson's questions and their answer key, as a PDF"},
+    {SweepOptions, "vary", "NAME=A..B[:STEP]", "the parameter and its range; twice for a heat map"},
+    {SweepOptions, "csv", "", "print CSV"},
+    {SweepOptions, "count", "NAME",
+     "what the chart shows: cost, transactions, sectors, lines,\nbytes_moved, wavefronts, conflicts, excess, "
+     "efficiency, requests"},
+    {SweepOptions, "by-access", "", "a series for each access; --arch with a list gives one per GPU"},
 };
 
 } // namespace

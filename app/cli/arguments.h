@@ -22,7 +22,8 @@ enum OptionSet : unsigned {
     AnalyzeOptions = 1 << 2,
     OutputOptions = 1 << 3,
     PictureOptions = 1 << 4,
-    SweepOptions = 1 << 5
+    SweepOptions = 1 << 5,
+    SampleOption = 1 << 6
 };
 
 /// The options of one command, checked against what it takes. Everything here throws UsageError.

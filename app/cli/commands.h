@@ -2,6 +2,7 @@
 
 #include "app/cli/arguments.h"
 #include "model/analysis/workload.h"
+#include "model/lessons/lesson.h"
 #include "model/scenario/opening.h"
 
 namespace coalescope {
@@ -14,10 +15,17 @@ enum ExitStatus { Done = 0, Refused = 1, WrongUsage = 2, BelowThreshold = 3 };
 // Each throws UsageError and InputError.
 ExitStatus runAnalyze(const Arguments& arguments);
 ExitStatus runRender(const Arguments& arguments);
+ExitStatus runSweepCommand(const Arguments& arguments);
+ExitStatus runAdvise(const Arguments& arguments);
+ExitStatus runExamples(const Arguments& arguments);
 ExitStatus runArchs(const Arguments& arguments);
 ExitStatus runWindow(const Arguments& arguments);
 
 bool namesAnInput(const Arguments& arguments);
+/// The lesson that the input is, if it is one.
+std::optional<Lesson> lessonOf(const Arguments& arguments);
+/// From 0. Refuses a page that the lesson does not have.
+int pageOf(const Arguments& arguments, const Lesson& lesson);
 /// The input with the options laid over it. Several GPUs make a comparison, if `mayCompare`.
 Opened openArguments(const Arguments& arguments, bool mayCompare = false);
 /// Refuses a --set name that the input does not have.

@@ -19,6 +19,11 @@ void startOffscreen()
     for (const char* variable :
          {"QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "XDG_CURRENT_DESKTOP"})
         qunsetenv(variable);
+    // Qt looks for a runtime folder that drawing never uses, and says so where there is none.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+        if (type != QtWarningMsg && type != QtInfoMsg)
+            std::fprintf(stderr, "coalescope: %s\n", qPrintable(message));
+    });
     // It lives until the process ends, like the fonts that depend on it.
     new QApplication(count, words.data());
 }
@@ -32,6 +37,8 @@ QString outputPathOf(const Arguments& arguments)
         throw UsageError(QString("'%1' must end in .svg, .pdf, .png, .gif or .tex").arg(path));
     if (arguments.has("slides") && figureFormatOf(path) != FigureFormat::Pdf)
         throw UsageError("--slides needs a .pdf file");
+    if (arguments.has("worksheet") && figureFormatOf(path) != FigureFormat::Pdf)
+        throw UsageError("--worksheet needs a .pdf file");
     if (figureFormatOf(path) == FigureFormat::Gif && (arguments.has("step") || arguments.has("transparent")))
         throw UsageError("a GIF plays every step on an opaque background; leave out --step and --transparent");
     return path;

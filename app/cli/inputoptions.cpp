@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "model/lessons/course.h"
 #include "model/memory/elementtype.h"
 #include "model/scenario/arraycontents.h"
 #include "model/support/textfile.h"
@@ -164,7 +165,24 @@ void applyInputOptions(Scenario& scenario, const Arguments& arguments)
 
 bool namesAnInput(const Arguments& arguments)
 {
-    return !arguments.operands().isEmpty() || arguments.has("index");
+    return !arguments.operands().isEmpty() || arguments.has("index") || arguments.has("example");
+}
+
+std::optional<Lesson> lessonOf(const Arguments& arguments)
+{
+    if (const auto name = arguments.text("example")) {
+        if (!arguments.operands().isEmpty())
+            throw UsageError("give a file or --example, not both");
+        const Lesson* lesson = findLesson(*name);
+        return lesson ? std::optional(*lesson) : std::nullopt;
+    }
+    return arguments.operands().isEmpty() ? std::nullopt
+                                          : openLesson(inputAt(arguments.operands().front().toStdString()));
+}
+
+int pageOf(const Arguments& arguments, const Lesson& lesson)
+{
+    return static_cast<int>(arguments.integer("page", 1, std::ssize(lesson.pages)).value_or(1)) - 1;
 }
 
 Opened openArguments(const Arguments& arguments, bool mayCompare)
@@ -172,7 +190,13 @@ Opened openArguments(const Arguments& arguments, bool mayCompare)
     if (!namesAnInput(arguments))
         throw UsageError("name an input: a file, - for standard input, --example NAME or --index EXPR");
     Opened opened{Opened::Kind::Pattern};
-    if (!arguments.operands().isEmpty())
+    const std::optional<Lesson> lesson = lessonOf(arguments);
+    refuseUnless(lesson.has_value(), arguments, {"page"}, "lessons");
+    if (lesson)
+        opened.scenario = lesson->pages.at(static_cast<std::size_t>(pageOf(arguments, *lesson))).scenario;
+    else if (const auto name = arguments.text("example"))
+        opened.scenario = exampleNamed(*name);
+    else if (!arguments.operands().isEmpty())
         opened = openInput(inputAt(arguments.operands().front().toStdString()));
     if (opened.kind == Opened::Kind::Architecture)
         throw UsageError("that file describes a GPU; give it with --arch");
@@ -184,8 +208,8 @@ Opened openArguments(const Arguments& arguments, bool mayCompare)
 std::shared_ptr<const Workload> prepareChecked(const Scenario& scenario, const Arguments& arguments)
 {
     auto workload = prepareWorkload(scenario.input, scenario.gpu);
-    for (const QString& text : arguments.texts("set"))
-        parameterNamed(*workload, assignment("set", text).first);
+    if (arguments.has("set") && !workload->kernel()->unusedValue.empty())
+        throw InputError(workload->kernel()->unusedValue, {scenario.input.sourcePath});
     return workload;
 }
 

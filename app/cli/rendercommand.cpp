@@ -1,8 +1,13 @@
 #include "app/cli/commands.h"
 
+#include "app/files.h"
 #include "model/support/wording.h"
+#include "views/charts/generationchart.h"
+#include "views/charts/tracechart.h"
+#include "views/export/exporters.h"
 #include "views/export/figureexport.h"
 #include "views/scene/sketch.h"
+#include "views/scene/worksheet.h"
 
 #include <fmt/format.h>
 
@@ -48,14 +53,42 @@ Selection selectionOfArguments(const Arguments& arguments, const Scenario& scena
     return selection;
 }
 
+/// Chart 0 is that of the generations; the others are a trace's.
+std::unique_ptr<Chart> chartOf(int which, const Scenario& scenario, const Exhibit& live)
+{
+    if (which == 0) {
+        auto chart = std::make_unique<GenerationChart>();
+        chart->setCosts(costOnEveryGeneration(scenario, live));
+        return chart;
+    }
+    if (scenario.input.kind != InputKind::Trace)
+        throw UsageError("that --view applies to traces only");
+    live.workload->analyze();
+    auto chart = std::make_unique<TraceChart>();
+    chart->setData(live.workload->traceSummary(), TraceChart::Kind{which - 1}, live.shown.request().instruction.space,
+                   {});
+    return chart;
+}
+
 } // namespace
 
 ExitStatus runRender(const Arguments& arguments)
 {
     const QString path = outputPathOf(arguments);
     FigureOptions options = figureOptionsOf(arguments);
+    if (arguments.has("worksheet")) {
+        const std::optional<Lesson> lesson = lessonOf(arguments);
+        if (!lesson)
+            throw UsageError("--worksheet applies to lessons only");
+        startOffscreen();
+        writeFileSafely(path, toPdf(composeWorksheet(*lesson, Theme::of(options.theme)), {}));
+        return Done;
+    }
+    const auto view
+        = arguments.choice("view", {"request", "array", "caches", "generations", "cost", "addresses", "histogram"});
     Opened opened = openArguments(arguments, true);
     Scenario& scenario = opened.scenario;
+    scenario.view = view < std::ssize(viewNames) && view ? View{*view} : scenario.view;
     scenario.title = arguments.text("title").value_or(scenario.title);
     options.parts.titleText = qt(scenario.title);
 
@@ -74,8 +107,11 @@ ExitStatus runRender(const Arguments& arguments)
     }
 
     startOffscreen();
-    const FigureSource source
-        = requestFigure(picturesOf(exhibits, !arguments.has("access"), arguments.has("hex")), scenario);
+    const std::unique_ptr<Chart> chart
+        = view >= std::ssize(viewNames) ? chartOf(*view - static_cast<int>(viewNames.size()), scenario, live) : nullptr;
+    const FigureSource source = chart
+        ? chartFigure(*chart, scenario)
+        : figureOf(scenario, exhibits, live, {arguments.has("hex"), !arguments.has("access")});
     if (const auto steps = arguments.text("step"))
         options.steps = parseSteps(qt(*steps), source.lastStep);
     writeFigure(source, options, path);

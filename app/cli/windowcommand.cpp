@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/window/filecontroller.h"
+#include "app/window/lessonbar.h"
 #include "app/window/mainwindow.h"
 #include "app/window/menus.h"
 
@@ -33,7 +34,10 @@ ExitStatus runWindow(const Arguments& arguments)
 #endif
 
     MainWindow window;
-    if (opened) {
+    if (const auto lesson = lessonOf(arguments)) {
+        window.lessonBar().start(*lesson,
+                                 arguments.has("page") ? std::optional(pageOf(arguments, *lesson)) : std::nullopt);
+    } else if (opened) {
         const QFileInfo file(arguments.operands().value(0));
         window.files().adopt(*opened, file.exists() ? file.absoluteFilePath() : QString());
     }

@@ -5,6 +5,9 @@
 namespace coalescope {
 
 class Chart;
+class ComparePage;
+class LayoutPage;
+class SweepPage;
 class TotalsPage;
 class TraceChartPage;
 struct Workspace;
@@ -17,16 +20,24 @@ public:
     explicit Drawer(Workspace& workspace, QWidget* parent = nullptr);
 
     TotalsPage& totals() const { return *m_totals; }
+    ComparePage& comparison() const { return *m_comparison; }
     /// The chart on the page in front; null if it has none.
     Chart* chart() const;
     /// Whether the user wants it at all.
     void setWanted(bool wanted);
+    bool wanted() const { return m_wanted; }
+
+signals:
+    void wantedChanged(bool wanted);
 
 private:
     void offerPages();
 
     Workspace& m_workspace;
+    ComparePage* m_comparison;
     TotalsPage* m_totals;
+    SweepPage* m_sweep;
+    LayoutPage* m_layout;
     TraceChartPage* m_traceCharts;
     bool m_wanted = true;
 };

@@ -4,8 +4,11 @@
 #include "app/window/filecontroller.h"
 #include "app/window/stage.h"
 #include "app/window/workspace.h"
+#include "views/charts/chart.h"
 #include "views/export/exporters.h"
+#include "views/scene/worksheet.h"
 #include "views/widgets/appearance.h"
+#include "views/widgets/exportdialog.h"
 #include "views/widgets/transport.h"
 
 #include <QApplication>
@@ -48,26 +51,46 @@ void ExportController::exportAs(FigureFormat format)
         write(*source, format, optionsOnShow());
 }
 
+void ExportController::showDialog(const std::vector<Chart*>& charts)
+{
+    const auto picture = pictureOnShow();
+    if (!picture)
+        return;
+    std::vector<NamedFigure> figures{{"The picture", *picture}};
+    for (Chart* chart : charts) {
+        if (chart && chart->isVisible())
+            figures.push_back({chart->title(), chartFigure(*chart, *picture->scenario)});
+    }
+    ExportDialog dialog(std::move(figures), optionsOnShow(), m_window);
+    if (dialog.exec() == QDialog::Accepted)
+        write(dialog.source(), dialog.format(), dialog.options());
+}
+
+void ExportController::exportWorksheet(const Lesson& lesson)
+{
+    write("worksheet.pdf",
+          [&](const QString&) { return toPdf(composeWorksheet(lesson, Theme::of(Theme::Kind::Light)), {}); });
+}
+
 void ExportController::write(const FigureSource& source, FigureFormat format, const FigureOptions& options)
 {
-    const QString ending = figureEndings.at(static_cast<std::size_t>(format));
-    QFileDialog dialog(m_window, "Export the figure", lastFolder(),
-                       QString("%1 files (*.%2)").arg(ending.toUpper(), ending));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(ending);
-    dialog.selectFile("figure." + ending);
-    if (dialog.exec() != QDialog::Accepted)
+    write(QString("figure.") + figureEndings.at(static_cast<std::size_t>(format)), [&](const QString& path) {
+        return exportFigure(source, figureFormatOf(path).value_or(format), options, QFileInfo(path).absolutePath());
+    });
+}
+
+void ExportController::write(const QString& suggestion, const std::function<QByteArray(const QString&)>& produce)
+{
+    const QString path = askWhereToSave(m_window, "Export", suggestion);
+    if (path.isEmpty())
         return;
-    const QString path = dialog.selectedFiles().front();
     try {
         QApplication::setOverrideCursor(Qt::WaitCursor);
         const auto restore = qScopeGuard(QApplication::restoreOverrideCursor);
-        writeFileSafely(
-            path, exportFigure(source, figureFormatOf(path).value_or(format), options, QFileInfo(path).absolutePath()));
-        rememberFolder(path);
+        writeFileSafely(path, produce(path));
         emit m_workspace.view.message("Exported " + QDir::toNativeSeparators(path));
     } catch (const InputError& error) {
-        showRefusal(m_window, "The figure could not be exported.", error);
+        showRefusal(m_window, "This could not be exported.", error);
     }
 }
 

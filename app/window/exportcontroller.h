@@ -6,7 +6,9 @@
 
 namespace coalescope {
 
+class Chart;
 class Stage;
+struct Lesson;
 struct Workspace;
 
 /// Writes what is on show to a file or the clipboard.
@@ -16,6 +18,9 @@ class ExportController : public QObject {
 public:
     ExportController(Workspace& workspace, Stage& stage, QWidget* window);
 
+    /// Offers the picture and these charts.
+    void showDialog(const std::vector<Chart*>& charts);
+    void exportWorksheet(const Lesson& lesson);
     void exportAs(FigureFormat format);
     /// As a bitmap and as SVG, for whichever the other program takes.
     void copyPicture();
@@ -25,6 +30,8 @@ private:
     /// The theme, title and step that the window has now.
     FigureOptions optionsOnShow() const;
     void write(const FigureSource& source, FigureFormat format, const FigureOptions& options);
+    /// Asks where, then writes what `produce` makes for that path.
+    void write(const QString& suggestion, const std::function<QByteArray(const QString& path)>& produce);
 
     Workspace& m_workspace;
     Stage& m_stage;

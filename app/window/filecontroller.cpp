@@ -73,6 +73,13 @@ void FileController::openMimeData(const QMimeData* data)
 void FileController::take(const Input& input)
 {
     try {
+        if (const auto lesson = openLesson(input)) {
+            if (mayDiscard())
+                emit lessonOpened(*lesson);
+            if (!input.path().empty())
+                rememberFile(qt(input.path()));
+            return;
+        }
         const Opened opened = openInput(input, m_workspace.document.scenario());
         const QString path = qt(input.path());
         if (opened.kind == Opened::Kind::Scenario || opened.kind == Opened::Kind::Figure) {
@@ -123,12 +130,10 @@ bool FileController::save()
 
 bool FileController::saveAs()
 {
-    QFileDialog dialog(m_window, "Save the scenario", lastFolder(),
-                       "Coalescope scenarios (*.coalescope);;All files (*)");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("coalescope");
-    dialog.selectFile(m_workspace.document.path().isEmpty() ? "scenario.coalescope" : m_workspace.document.path());
-    return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().front());
+    const QString& current = m_workspace.document.path();
+    const QString path
+        = askWhereToSave(m_window, "Save the scenario", current.isEmpty() ? "scenario.coalescope" : current);
+    return !path.isEmpty() && saveTo(path);
 }
 
 bool FileController::saveTo(const QString& path)
@@ -145,12 +150,8 @@ bool FileController::saveTo(const QString& path)
 
 bool FileController::mayDiscard()
 {
-    if (!m_workspace.document.modified())
-        return true;
-    const auto answer
-        = QMessageBox::question(m_window, "Coalescope", "Save the changes to this scenario?",
-                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-    return answer == QMessageBox::Save ? save() : answer == QMessageBox::Discard;
+    return !m_workspace.document.modified()
+        || askToSave(m_window, "Save the changes to this scenario?", [this] { return save(); });
 }
 
 void FileController::fillRecentMenu(QMenu* menu)
@@ -170,6 +171,27 @@ QString lastFolder()
 void rememberFolder(const QString& file)
 {
     QSettings().setValue("folder", QFileInfo(file).absolutePath());
+}
+
+QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion)
+{
+    const QString ending = QFileInfo(suggestion).suffix();
+    QFileDialog dialog(parent, title, lastFolder(), QString("*.%1;;All files (*)").arg(ending));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    dialog.selectFile(suggestion);
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    rememberFolder(dialog.selectedFiles().front());
+    return dialog.selectedFiles().front();
+}
+
+bool askToSave(QWidget* parent, const QString& question, const std::function<bool()>& save)
+{
+    const auto answer
+        = QMessageBox::question(parent, "Coalescope", question,
+                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Save ? save() : answer == QMessageBox::Discard;
 }
 
 void showRefusal(QWidget* parent, const QString& what, const InputError& error)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/lessons/lesson.h"
 #include "model/scenario/opening.h"
 
 #include <QObject>
@@ -34,6 +35,10 @@ public:
 
     void fillRecentMenu(QMenu* menu);
 
+signals:
+    /// The user has been asked about unsaved edits.
+    void lessonOpened(const coalescope::Lesson& lesson);
+
 private:
     void take(const Input& input);
     bool saveTo(const QString& path);
@@ -46,6 +51,10 @@ private:
 /// The folder of the last file dialog.
 QString lastFolder();
 void rememberFolder(const QString& file);
+/// A name without an ending gets that of `suggestion`. Empty if the user cancels.
+QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion);
+/// Offers to save, discard or cancel. Returns whether to go on.
+bool askToSave(QWidget* parent, const QString& question, const std::function<bool()>& save);
 /// Shows the cause as plain text.
 void showRefusal(QWidget* parent, const QString& what, const InputError& error);
 

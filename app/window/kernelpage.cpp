@@ -66,7 +66,7 @@ KernelPage::KernelPage(Workspace& workspace, Stage& stage, QWidget* parent)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(code);
     splitter->addWidget(scrolled(makeSettings()));
-    splitter->setSizes({1000, 1000});
+    splitter->setSizes({900, 1100});
     makeColumn(this)->addWidget(splitter);
 
     connect(&workspace.document, &Document::changed, this, &KernelPage::showInput);

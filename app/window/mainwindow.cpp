@@ -3,8 +3,12 @@
 #include "app/window/drawer.h"
 #include "app/window/exportcontroller.h"
 #include "app/window/filecontroller.h"
+#include "app/window/gallery.h"
 #include "app/window/inputside.h"
+#include "app/window/lessonbar.h"
+#include "app/window/lessonbuilder.h"
 #include "app/window/menus.h"
+#include "app/window/presenter.h"
 #include "app/window/reasonside.h"
 #include "app/window/stage.h"
 #include "model/scenario/starters.h"
@@ -15,11 +19,13 @@
 #include <QClipboard>
 #include <QCloseEvent>
 #include <QFileInfo>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSplitter>
+#include <QToolBar>
 
 namespace coalescope {
 namespace {
@@ -36,6 +42,8 @@ MainWindow::MainWindow()
     , m_inputSide(new InputSide(m_workspace, *m_stage))
     , m_reasonSide(new ReasonSide(m_workspace, *m_stage))
     , m_drawer(new Drawer(m_workspace))
+    , m_lessonBar(new LessonBar(m_workspace))
+    , m_presenter(new Presenter(m_workspace, *m_stage, *m_lessonBar))
     , m_columns(new QSplitter)
     , m_middle(new QSplitter(Qt::Vertical))
     , m_files(new FileController(m_workspace, this))
@@ -53,6 +61,13 @@ MainWindow::MainWindow()
     connect(m_inputSide, &InputSide::openRequested, m_files, &FileController::chooseAndOpen);
     connect(m_inputSide, &InputSide::pasteRequested, this,
             [this] { m_files->openMimeData(QApplication::clipboard()->mimeData()); });
+    connect(m_presenter, &Presenter::leaveRequested, this, [this] { setPresenting(false); });
+    connect(m_files, &FileController::lessonOpened, this, [this](const Lesson& lesson) { m_lessonBar->start(lesson); });
+    // A lesson's words leave the picture no room beside the drawer.
+    connect(m_lessonBar, &LessonBar::runningChanged, this, [this](bool running) {
+        if (!presenting())
+            m_drawer->setWanted(!running);
+    });
     document.reset(starterScenario());
     m_stage->canvas().setFocus();
 }
@@ -67,7 +82,13 @@ MainWindow::~MainWindow()
 
 void MainWindow::layOut()
 {
-    m_middle->addWidget(m_stage);
+    auto* centre = new QWidget;
+    QVBoxLayout* column = makeColumn(centre);
+    column->setSpacing(0);
+    column->addWidget(m_lessonBar);
+    column->addWidget(m_stage, 1);
+    column->addWidget(m_presenter);
+    m_middle->addWidget(centre);
     m_middle->addWidget(m_drawer);
     m_middle->setStretchFactor(0, 1);
     m_columns->addWidget(m_inputSide);
@@ -90,9 +111,9 @@ void MainWindow::restoreLayout()
 {
     const QSettings settings;
     if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, metrics::controlHeight)));
     if (!m_middle->restoreState(settings.value("window/middle").toByteArray()))
-        m_middle->setSizes({height() / 2, std::min(metrics::drawerHeight, height() / 4)});
+        m_middle->setSizes({height() / 2, std::min(metrics::drawerHeight, height() * 27 / 100)});
 }
 
 /// Code and traces need a wider panel than a pattern does. Each width is remembered.
@@ -119,9 +140,64 @@ void MainWindow::showTitle()
     setWindowModified(document.modified());
 }
 
+void MainWindow::showGallery()
+{
+    Gallery gallery(this);
+    if (gallery.exec() != QDialog::Accepted || (!m_lessonBar->lesson() && !m_files->mayDiscard()))
+        return;
+    if (gallery.lesson())
+        m_lessonBar->start(*gallery.lesson());
+    else
+        m_workspace.document.reset(gallery.example()->scenario);
+}
+
+void MainWindow::showLessonBuilder()
+{
+    if (!m_builder) {
+        m_builder = new LessonBuilder(m_workspace, this);
+        connect(m_builder, &LessonBuilder::tryRequested, this, [this](const Lesson& lesson, int page) {
+            if (m_lessonBar->lesson() || m_workspace.document.path().isEmpty() || m_files->mayDiscard())
+                m_lessonBar->start(lesson, page);
+        });
+    }
+    if (const Lesson* lesson = m_lessonBar->lesson(); lesson && !m_builder->isVisible())
+        m_builder->edit(*lesson);
+    m_builder->show();
+    m_builder->raise();
+}
+
+void MainWindow::setPresenting(bool on)
+{
+    if (on == presenting())
+        return;
+    const bool drawerWas = m_drawerBeforePresenting.value_or(m_drawer->wanted());
+    m_drawerBeforePresenting = on ? std::optional(drawerWas) : std::nullopt;
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), m_inputSide, m_columns->widget(2)})
+        widget->setVisible(!on);
+    m_drawer->setWanted(!on && drawerWas);
+    m_presenter->setVisible(on);
+    m_lessonBar->setLargeType(on);
+    m_stage->setLecture(on);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, on));
+    m_stage->canvas().setFocus();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event)
+{
+    switch (presenting() ? event->key() : 0) {
+    case Qt::Key_Escape: setPresenting(false); break;
+    case Qt::Key_B:
+    case Qt::Key_Period: m_workspace.view.setCostHidden(!m_workspace.view.costHidden()); break;
+    case Qt::Key_Right: m_presenter->advance(); break;
+    case Qt::Key_Left: m_presenter->retreat(); break;
+    default: QMainWindow::keyPressEvent(event);
+    }
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    event->setAccepted(m_files->mayDiscard());
+    event->setAccepted(m_files->mayDiscard() && (!m_builder || m_builder->mayDiscard()));
     if (!event->isAccepted() || isFullScreen())
         return;
     QSettings settings;

@@ -11,8 +11,10 @@ namespace coalescope {
 class Drawer;
 class ExportController;
 class FileController;
-class GpuPicker;
 class InputSide;
+class LessonBar;
+class LessonBuilder;
+class Presenter;
 class ReasonSide;
 class Stage;
 
@@ -31,8 +33,17 @@ public:
     Drawer& drawer() const { return *m_drawer; }
     FileController& files() const { return *m_files; }
     ExportController& exports() const { return *m_exports; }
+    LessonBar& lessonBar() const { return *m_lessonBar; }
+    Presenter& presenter() const { return *m_presenter; }
+
+    void showGallery();
+    /// With the lesson under way, if there is one.
+    void showLessonBuilder();
+    bool presenting() const { return m_drawerBeforePresenting.has_value(); }
+    void setPresenting(bool presenting);
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -48,11 +59,15 @@ private:
     InputSide* m_inputSide;
     ReasonSide* m_reasonSide;
     Drawer* m_drawer;
+    LessonBar* m_lessonBar;
+    Presenter* m_presenter;
+    LessonBuilder* m_builder = nullptr;
     QSplitter* m_columns;
     QSplitter* m_middle;
     FileController* m_files;
     ExportController* m_exports;
     std::optional<bool> m_wideInput;
+    std::optional<bool> m_drawerBeforePresenting;
 };
 
 } // namespace coalescope

@@ -1,15 +1,21 @@
 #include "app/window/menus.h"
 
+#include "app/window/comparepage.h"
 #include "app/window/drawer.h"
 #include "app/window/exportcontroller.h"
 #include "app/window/filecontroller.h"
 #include "app/window/inputside.h"
+#include "app/window/lessonbar.h"
 #include "app/window/mainwindow.h"
 #include "app/window/playbackbar.h"
+#include "app/window/presenter.h"
+#include "app/window/reasonside.h"
 #include "app/window/stage.h"
 #include "app/window/totalspage.h"
+#include "views/charts/generationchart.h"
 #include "views/widgets/appearance.h"
 #include "views/widgets/controls.h"
+#include "views/widgets/glossarylabel.h"
 #include "views/widgets/gpupicker.h"
 #include "views/widgets/requestcanvas.h"
 #include "views/widgets/transport.h"
@@ -43,6 +49,8 @@ public:
         addEditMenu();
         addViewMenu();
         addPlayMenu();
+        addWhatIfMenu();
+        addTeachMenu();
         addHelpMenu();
         addToolBar();
     }
@@ -84,6 +92,10 @@ private:
         add(menu, "&Save", {QKeySequence::Save}, [=] { files->save(); });
         add(menu, "Save &as…", {{"Ctrl+Shift+S"}}, [=] { files->saveAs(); });
         m_export = menu->addMenu("&Export");
+        add(m_export, "&Figure with options…", {{"Ctrl+E"}}, [=, window = &m_window] {
+            exports->showDialog({window->drawer().chart(), &window->reasonSide().chart()});
+        });
+        m_export->addSeparator();
         const std::array formats{"&SVG…", "&PDF…", "P&NG…", "Animated &GIF…", "&TikZ…"};
         for (int format = 0; format < std::ssize(formats); ++format)
             add(m_export, formats.at(static_cast<std::size_t>(format)), {},
@@ -147,7 +159,9 @@ private:
         });
         QAction* allRows = addSwitch(menu, "Show every &row", {}, false, [=](bool all) { view->setAllRows(all); });
         QObject::connect(view, &ViewState::styleChanged, allRows, [=] { allRows->setChecked(view->allRows()); });
-        addSwitch(menu, "&Drawer", {{"Ctrl+D"}}, true, [=](bool wanted) { window->drawer().setWanted(wanted); });
+        QAction* drawer
+            = addSwitch(menu, "&Drawer", {{"Ctrl+D"}}, true, [=](bool wanted) { window->drawer().setWanted(wanted); });
+        QObject::connect(&window->drawer(), &Drawer::wantedChanged, drawer, &QAction::setChecked);
         menu->addSeparator();
         auto* themes = new QActionGroup(menu);
         const std::array names{"Desktop's theme", "Light theme", "Dark theme"};
@@ -174,9 +188,52 @@ private:
         add(menu, "&Worst request", {{"Ctrl+J"}}, [evaluator = &m_workspace.evaluator] { evaluator->showWorst(); });
     }
 
+    void addWhatIfMenu()
+    {
+        ComparePage* comparison = &m_window.drawer().comparison();
+        QMenu* menu = m_window.menuBar()->addMenu("What &if");
+        m_compare = menu->addMenu("&Compare");
+        add(m_compare, "&Pin this as before", {{"Ctrl+B"}}, [=] { comparison->pinAsBefore(); });
+        add(m_compare, "&Add a GPU", {{"Ctrl+G"}}, [=] { comparison->addGpu(); });
+        add(m_compare, "&Change a copy of this GPU…", {}, [=] { comparison->changeCopy(); });
+        QAction* stop = add(m_compare, "&Stop comparing", {}, [=] { comparison->stop(); });
+        Document* document = &m_workspace.document;
+        QObject::connect(document, &Document::changed, stop,
+                         [=] { stop->setEnabled(!document->scenario().comparison.empty()); });
+        m_suggest = addSwitch(menu, "Suggest a &fix", {{"Ctrl+F"}}, false,
+                              [side = &m_window.reasonSide()](bool wanted) { side->setFixesWanted(wanted); });
+    }
+
+    void addTeachMenu()
+    {
+        MainWindow* window = &m_window;
+        ViewState* view = &m_workspace.view;
+        QMenu* menu = m_window.menuBar()->addMenu("&Teach");
+        m_gallery = add(menu, "&Examples and lessons…", {{"Ctrl+K"}}, [=] { window->showGallery(); });
+        add(menu, "&Build a lesson…", {}, [=] { window->showLessonBuilder(); });
+        QAction* worksheet = add(menu, "Export this lesson's &worksheet…", {},
+                                 [=] { window->exports().exportWorksheet(*window->lessonBar().lesson()); });
+        worksheet->setEnabled(false);
+        QObject::connect(&window->lessonBar(), &LessonBar::runningChanged, worksheet, &QAction::setEnabled);
+        menu->addSeparator();
+        m_present = add(menu, "&Present", {Qt::Key_F5, Qt::Key_F11, {"Shift+F5"}},
+                        [=] { window->setPresenting(!window->presenting()); });
+        QAction* hidden = addSwitch(menu, "&Hide numbers", {{"Ctrl+Shift+H"}}, false,
+                                    [=](bool hide) { view->setCostHidden(hide); });
+        QObject::connect(view, &ViewState::styleChanged, hidden, [=] { hidden->setChecked(view->costHidden()); });
+        // Outside a presentation these two keys belong to the editor and the tables.
+        for (QAction* action : {add(menu, "&Advance", {Qt::Key_PageDown}, [=] { window->presenter().advance(); }),
+                                add(menu, "Go bac&k", {Qt::Key_PageUp}, [=] { window->presenter().retreat(); })}) {
+            menu->removeAction(action);
+            window->removeAction(action);
+            window->presenter().addAction(action);
+        }
+    }
+
     void addHelpMenu()
     {
         QMenu* menu = m_window.menuBar()->addMenu("&Help");
+        add(menu, "&Glossary", {QKeySequence::HelpContents}, [window = &m_window] { showGlossary(window); });
         add(menu, "&About Coalescope", {}, [window = &m_window] {
             QMessageBox::about(
                 window, "About Coalescope",
@@ -190,6 +247,17 @@ private:
     {
         QPushButton* button = makeButton(text, action->shortcut().toString(QKeySequence::NativeText));
         QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        button->setCheckable(action->isCheckable());
+        QObject::connect(action, &QAction::toggled, button, &QPushButton::setChecked);
+        bar->addWidget(button);
+    }
+
+    static void addButton(QToolBar* bar, const QString& text, QMenu* menu)
+    {
+        auto* button = named(new QToolButton, text);
+        button->setText(text);
+        button->setMenu(menu);
+        button->setPopupMode(QToolButton::InstantPopup);
         bar->addWidget(button);
     }
 
@@ -206,6 +274,7 @@ private:
         QToolBar* bar = m_window.addToolBar("Tools");
         bar->setMovable(false);
         addButton(bar, "Open", m_open);
+        addButton(bar, "Examples && lessons", m_gallery);
         addGap(bar);
         auto* gpu = new GpuPicker("GPU");
         bar->addWidget(gpu);
@@ -213,18 +282,21 @@ private:
                          [=](const GpuChoice& choice) { workspace->setGpu(choice); });
         QObject::connect(&workspace->document, &Document::changed, gpu,
                          [=] { gpu->setChoice(workspace->document.scenario().gpu); });
+        addButton(bar, "Compare", m_compare);
+        addButton(bar, "Suggest a fix", m_suggest);
         addGap(bar);
-        auto* exportButton = named(new QToolButton, "Export");
-        exportButton->setText("Export");
-        exportButton->setMenu(m_export);
-        exportButton->setPopupMode(QToolButton::InstantPopup);
-        bar->addWidget(exportButton);
+        addButton(bar, "Present", m_present);
+        addButton(bar, "Export", m_export);
     }
 
     MainWindow& m_window;
     Workspace& m_workspace;
     QAction* m_open = nullptr;
     QAction* m_copy = nullptr;
+    QAction* m_gallery = nullptr;
+    QAction* m_suggest = nullptr;
+    QAction* m_present = nullptr;
+    QMenu* m_compare = nullptr;
     QMenu* m_export = nullptr;
 };
 

@@ -1,5 +1,6 @@
 #include "app/window/reasonside.h"
 
+#include "app/window/fixlist.h"
 #include "app/window/stage.h"
 #include "app/window/workspace.h"
 #include "views/charts/generationchart.h"
@@ -10,6 +11,7 @@ namespace coalescope {
 ReasonSide::ReasonSide(Workspace& workspace, Stage& stage, QWidget* parent)
     : ReasonPanel(parent)
     , m_workspace(workspace)
+    , m_fixes(new FixList(workspace))
     , m_chartSection(new QWidget)
     , m_chartTitle(makeLabel({}, "section"))
     , m_chart(new GenerationChart)
@@ -18,6 +20,7 @@ ReasonSide::ReasonSide(Workspace& workspace, Stage& stage, QWidget* parent)
     column->addWidget(m_chartTitle);
     column->addWidget(m_chart);
     m_chartSection->hide();
+    addSection(m_fixes);
     addSection(m_chartSection);
 
     connect(&stage, &Stage::picturesChanged, this, [this, &stage] {
@@ -32,6 +35,11 @@ ReasonSide::ReasonSide(Workspace& workspace, Stage& stage, QWidget* parent)
     connect(this, &ReasonPanel::hovered, &workspace.view, &ViewState::setHovered);
     connect(m_chart, &GenerationChart::gpuPicked, this,
             [this](const std::string& id) { m_workspace.setGpu(m_workspace.document.scenario().gpu.switchedTo(id)); });
+}
+
+void ReasonSide::setFixesWanted(bool wanted)
+{
+    m_fixes->setWanted(wanted);
 }
 
 void ReasonSide::showWarnings()

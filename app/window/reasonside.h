@@ -4,6 +4,7 @@
 
 namespace coalescope {
 
+class FixList;
 class GenerationChart;
 class Stage;
 struct Workspace;
@@ -17,11 +18,14 @@ public:
 
     GenerationChart& chart() const { return *m_chart; }
 
+    void setFixesWanted(bool wanted);
+
 private:
     void showWarnings();
     void showGenerations();
 
     Workspace& m_workspace;
+    FixList* m_fixes;
     QWidget* m_chartSection;
     QLabel* m_chartTitle;
     GenerationChart* m_chart;

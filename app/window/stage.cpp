@@ -3,6 +3,8 @@
 #include "app/window/workspace.h"
 #include "model/scenario/laneedits.h"
 #include "model/support/wording.h"
+#include "views/scene/arrayview.h"
+#include "views/scene/cacheview.h"
 #include "views/widgets/controls.h"
 #include "views/widgets/positionbar.h"
 #include "views/widgets/requestcanvas.h"
@@ -17,10 +19,12 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     , m_workspace(workspace)
     , m_bar(new QWidget)
     , m_position(new PositionBar)
+    , m_views(new Segments({"Request", "Array", "Caches"}))
     , m_notice(makeParagraph("Picture notice", "warning"))
     , m_message(makeParagraph("Message", "toast"))
     , m_canvas(new RequestCanvas)
     , m_transport(new Transport)
+    , m_replayJob(new LatestJob(this))
 {
     onPaper(this);
     const auto side = static_cast<int>(metrics::margin);
@@ -32,8 +36,12 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     column->addWidget(m_bar);
     column->addWidget(m_canvas, 1);
     column->addWidget(m_transport);
+    // The choice of view floats beside the headline, where there is room to spare.
+    QHBoxLayout* corner = makeRow({nullptr, m_views});
+    corner->setContentsMargins(0, 0, static_cast<int>(metrics::wideSpace), 0);
     // The notice floats over the picture, so that a typing slip does not make the picture jump.
     QVBoxLayout* overlay = makeColumn(m_canvas->viewport(), static_cast<int>(metrics::space));
+    overlay->addLayout(corner);
     overlay->addStretch();
     overlay->addWidget(m_message);
     overlay->addWidget(m_notice);
@@ -48,7 +56,13 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     });
 
     ViewState& view = workspace.view;
-    connect(&workspace.evaluator, &Evaluator::shownChanged, this, [this] { showPictures(false); });
+    connect(&workspace.evaluator, &Evaluator::shownChanged, this, [this] {
+        replayCaches();
+        showPictures(false);
+    });
+    connect(m_views, &Segments::picked, this, [this](int index) { m_workspace.document.setView(View{index}); });
+    connect(m_replayJob, &LatestJob::failed, this,
+            [this](const InputError& error) { m_canvas->setNotice("Nothing to draw", qt(capitalized(error.what()))); });
     connect(&workspace.evaluator, &Evaluator::errorChanged, this, &Stage::showStaleness);
     connect(&view, &ViewState::styleChanged, this,
             [this] { showPictures(m_transport->time() < m_transport->lastStep()); });
@@ -82,7 +96,8 @@ void Stage::connectLaneEditing()
 
 void Stage::keyPressEvent(QKeyEvent* event)
 {
-    switch (event->key()) {
+    // While presenting, the arrows are the clicker's and turn pages too.
+    switch (m_lecture && (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) ? 0 : event->key()) {
     case Qt::Key_Space: m_transport->togglePlay(); break;
     case Qt::Key_Right: m_transport->step(1); break;
     case Qt::Key_Left: m_transport->step(-1); break;
@@ -103,7 +118,85 @@ std::optional<FigureSource> Stage::figure() const
         return std::nullopt;
     Scenario scenario = m_workspace.evaluator.scenario();
     scenario.selection = m_workspace.evaluator.live().shown.selection;
+    if (scenario.view == View::Caches)
+        return m_replay ? std::optional(cacheFigure(m_replay, scenario)) : std::nullopt;
+    const Exhibit& live = m_workspace.evaluator.live();
+    if (scenario.view == View::Array && drawableArray(live.workload->kernel(), live.shown))
+        return figureOf(scenario, {}, live, {m_workspace.view.hex()});
+    scenario.view = View::Request;
     return requestFigure(m_canvas->pictures(), scenario);
+}
+
+void Stage::setLecture(bool lecture)
+{
+    m_lecture = lecture;
+    m_canvas->setNaturalSize(lecture ? QSizeF(metrics::lectureSceneWidth, metrics::lectureSceneHeight)
+                                     : QSizeF(metrics::usualSceneWidth, metrics::usualSceneHeight),
+                             metrics::narrowestScene);
+    m_canvas->setZoom(1);
+    showPictures(true);
+}
+
+void Stage::rewindNextPicture()
+{
+    m_rewind = !m_workspace.evaluator.current();
+    if (!m_rewind && !m_workspace.view.costHidden())
+        m_transport->seek(0);
+}
+
+void Stage::replayCaches()
+{
+    m_replayJob->cancel();
+    if (m_workspace.evaluator.scenario().view != View::Caches) {
+        m_replay.reset();
+        return;
+    }
+    m_replayJob->start(
+        [this, live = m_workspace.evaluator.live()](const Job& job, const LatestJob::Post& post) {
+            post([this,
+                  replay = std::make_shared<const BlockReplay>(replayBlock(*live.workload, live.shown, {job.cancel}))] {
+                m_replay = replay;
+                showPictures(false);
+            });
+        },
+        std::chrono::milliseconds(5));
+}
+
+QStringList Stage::showOtherView()
+{
+    const Exhibit& live = m_workspace.evaluator.live();
+    const View view = m_workspace.evaluator.scenario().view;
+    const ArrayInfo* array = live.workload ? drawableArray(live.workload->kernel(), live.shown) : nullptr;
+    m_views->setCurrent(static_cast<int>(view));
+    m_views->setVisible(!m_lecture && !m_workspace.view.costHidden() && livePicture());
+    m_canvas->setReservedWidth(m_views->isHidden() ? 0 : m_views->sizeHint().width());
+    m_canvas->setOtherView({});
+    if (view == View::Request || !livePicture() || (view == View::Caches && m_workspace.view.costHidden()))
+        return {};
+    if (view == View::Array && array) {
+        m_canvas->setOtherView([array = *array, picture = *livePicture()](const Frame& frame, const FigureParts& parts,
+                                                                          const Theme& theme, const QSizeF& room) {
+            return composeArrayView(array, picture, frame, parts, theme, room);
+        });
+        return {QString()};
+    }
+    if (view == View::Array || !m_replay) {
+        m_canvas->setOtherView([view](const Frame&, const FigureParts&, const Theme& theme, const QSizeF& room) {
+            return view == View::Array
+                ? composeNotice("No array to draw", "This view needs a global or shared array of a pattern or kernel.",
+                                theme, room)
+                : composeNotice("Replaying…", {}, theme, room);
+        });
+        return {QString()};
+    }
+    m_canvas->setOtherView(
+        [replay = m_replay](const Frame& frame, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
+            return composeCacheView(*replay, frame.time, parts, theme, room);
+        });
+    QStringList titles{"cold start"};
+    for (const BlockReplay::Entry& entry : m_replay->entries)
+        titles << QString("warp %1").arg(entry.warp);
+    return m_replay->entries.empty() ? titles : titles << "write-back";
 }
 
 void Stage::showPictures(bool keepTime)
@@ -129,13 +222,17 @@ void Stage::showPictures(bool keepTime)
     else
         m_canvas->setPictures(std::move(pictures), qt(evaluator.scenario().title),
                               kind == InputKind::Pattern || kind == InputKind::Lanes ? m_livePane : -1);
+    if (const QStringList otherTitles = showOtherView(); !otherTitles.isEmpty())
+        titles = otherTitles;
     m_canvas->setAllRows(view.allRows());
     m_canvas->setHideCost(view.costHidden());
     m_transport->setSteps(view.costHidden() ? QStringList() : titles, keepTime);
+    if (std::exchange(m_rewind, false))
+        m_transport->seek(0);
     if (view.costHidden())
         m_canvas->setTime(Frame().time);
     m_position->setShown(shown, view.allParts());
-    m_bar->setVisible(m_position->hasChoices());
+    m_bar->setVisible(m_position->hasChoices() && !m_lecture);
     showStaleness();
     emit picturesChanged();
 }

@@ -8,7 +8,9 @@ class QLabel;
 
 namespace coalescope {
 
+class LatestJob;
 class PositionBar;
+class Segments;
 class RequestCanvas;
 class Transport;
 struct Workspace;
@@ -27,6 +29,11 @@ public:
     /// What is on show, for export; nothing if there is no picture.
     std::optional<FigureSource> figure() const;
 
+    /// Large type for the back of a room.
+    void setLecture(bool lecture);
+    /// Makes the picture of the current document start at its first step.
+    void rewindNextPicture();
+
 signals:
     void picturesChanged();
 
@@ -35,17 +42,25 @@ protected:
 
 private:
     void showPictures(bool keepTime);
+    /// Returns the titles of that view's steps.
+    QStringList showOtherView();
+    void replayCaches();
     void showStaleness();
     void connectLaneEditing();
 
     Workspace& m_workspace;
     QWidget* m_bar;
     PositionBar* m_position;
+    Segments* m_views;
     QLabel* m_notice;
     QLabel* m_message;
     RequestCanvas* m_canvas;
     Transport* m_transport;
+    LatestJob* m_replayJob;
+    std::shared_ptr<const BlockReplay> m_replay;
     int m_livePane = -1;
+    bool m_rewind = false;
+    bool m_lecture = false;
 };
 
 } // namespace coalescope

@@ -31,7 +31,10 @@ std::vector<const AccessReport*> Report::worstFirst() const
             ranked.push_back(&access);
     }
     std::stable_sort(ranked.begin(), ranked.end(), [](const AccessReport* a, const AccessReport* b) {
-        return std::pair(a->counts.excess(), a->verdict) > std::pair(b->counts.excess(), b->verdict);
+        const auto rank = [](const AccessReport* access) {
+            return std::tuple(access->counts.excess(), access->verdict, 1 - access->counts.efficiency());
+        };
+        return rank(a) > rank(b);
     });
     return ranked;
 }

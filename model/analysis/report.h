@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/cachemodel.h"
 #include "model/analysis/diagnosis.h"
 #include "model/scenario/scenario.h"
 
@@ -35,6 +36,7 @@ struct Report {
     Totals totals;
     std::vector<AccessReport> accesses;
     std::vector<Warning> warnings;
+    std::optional<ReuseCounts> reuse;
     bool estimate = false; ///< from a sample of the blocks, or the part of a trace read so far
 
     bool exact() const;

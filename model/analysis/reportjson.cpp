@@ -73,6 +73,11 @@ Json reportJson(const Report& report)
     for (const Warning& warning : report.warnings)
         root["warnings"].push_back(warning.text());
     root["totals"] = totalsJson(report.totals);
+    if (const auto& reuse = report.reuse) {
+        root["reuse"] = {{"l1_miss_sectors", reuse->l1MissSectors()}, {"l1_hit_bytes", reuse->l1HitBytes},
+                         {"l1_miss_bytes", reuse->l1MissBytes},       {"l2_hit_bytes", reuse->l2HitBytes},
+                         {"dram_read_bytes", reuse->dramReadBytes},   {"dram_write_bytes", reuse->dramWriteBytes}};
+    }
     root["accesses"] = Json::array();
     for (const AccessReport& access : report.accesses)
         root["accesses"].push_back(accessJson(access));

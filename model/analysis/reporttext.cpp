@@ -111,6 +111,17 @@ std::string reportText(const Report& report, const Architecture& gpu, const Show
     if (totals.empty())
         return text + "  No requests.\n";
     text += textTable(totals, "lrl");
+    if (const auto& reuse = report.reuse;
+        reuse && reuse->loadBytesMoved + reuse->storeBytesMoved > 0 && report.totals.sum().requests > 1) {
+        text += "\nAfter reuse (a model: LRU, cold start, an L1 for each block)\n";
+        if (reuse->loadBytesMoved > 0)
+            text += fmt::format("  loads: {} B moved per request, {} B fetched after L1, {} B read from DRAM\n",
+                                grouped(reuse->loadBytesMoved), grouped(reuse->l1MissBytes),
+                                grouped(reuse->dramReadBytes));
+        if (reuse->storeBytesMoved > 0)
+            text += fmt::format("  stores: {} B moved per request, {} B written to DRAM\n",
+                                grouped(reuse->storeBytesMoved), grouped(reuse->dramWriteBytes));
+    }
     if (report.accesses.size() > 1)
         text += "\nAccesses, worst first\n" + accessTable(report);
     if (worst.parts.empty())

@@ -189,7 +189,7 @@ std::string addressText(Address address, Address origin, bool hex)
     const bool negative = static_cast<std::int64_t>(address - origin) < 0;
     const Address distance = negative ? origin - address : address - origin;
     const char* sign = negative ? "-" : "";
-    return hex ? fmt::format("{}0x{:X}", sign, distance) : fmt::format("{}{}", sign, distance);
+    return hex || distance >> 36 ? fmt::format("{}0x{:X}", sign, distance) : fmt::format("{}{}", sign, distance);
 }
 
 } // namespace coalescope

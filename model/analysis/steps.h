@@ -30,7 +30,8 @@ struct Step {
 /// The architecture's own procedure, from Issue to Tally. Addresses in the captions are relative to `origin`.
 std::vector<Step> stepsOf(const Service& service, Address origin = 0, bool hex = false);
 
-/// An address as the pictures and captions write it. One below the origin is negative.
+/// An address as the pictures and captions write it. One below the origin is negative, and a real pointer is always
+/// hex.
 std::string addressText(Address address, Address origin, bool hex);
 
 } // namespace coalescope

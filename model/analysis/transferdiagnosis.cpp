@@ -1,5 +1,6 @@
 #include "model/analysis/diagnosis.h"
 
+#include "model/analysis/steps.h"
 #include "model/support/wording.h"
 
 #include <fmt/format.h>
@@ -166,7 +167,7 @@ private:
             fmt::format("The warp starts {} past a {}-byte boundary, so {} spill{} into one more {}, at {}. It moves "
                         "{} bytes for {}.",
                         counted(offset, "byte"), size, laneList(last.lanes), laneCount(last.lanes) == 1 ? "s" : "",
-                        m_unit, static_cast<std::int64_t>(last.address - m_origin), last.bytes, last.usedBytes),
+                        m_unit, addressText(last.address, m_origin, false), last.bytes, last.usedBytes),
             last.lanes};
     }
 

@@ -89,6 +89,9 @@ struct Kernel {
     Dim3 block;
     bool launchInvented = false;
     std::vector<Parameter> parameters;
+    /// Names a value of the options that matches no parameter. On a command line that is a slip; in an editor it is
+    /// left over from earlier text.
+    std::string unusedValue;
     std::vector<ArrayInfo> arrays;
     std::vector<AccessSite> sites;
     std::uint64_t sharedBytes = 0; ///< statically declared

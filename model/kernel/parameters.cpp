@@ -80,21 +80,28 @@ std::vector<Parameter> Parameters::list() const
         }
     }
     std::vector<Parameter> parameters;
+    parameters.reserve(ordered.size());
+    for (auto& [order, parameter] : ordered)
+        parameters.push_back(std::move(parameter));
+    return parameters;
+}
+
+std::string Parameters::unusedValue(const std::vector<Parameter>& parameters) const
+{
     std::vector<std::string> names;
-    for (auto& [order, parameter] : ordered) {
+    for (const Parameter& parameter : parameters) {
         if (names.size() < limits::warnings)
             names.push_back(parameter.name);
-        parameters.push_back(std::move(parameter));
     }
     for (const std::string& name : m_userNames) {
         if (find(name) || m_allowed.contains(name))
             continue;
         if (names.size() < parameters.size())
             names.emplace_back("others");
-        throw InputError(fmt::format("{} is not a parameter here: {}", inQuotes(name),
-                                     names.empty() ? "there are none" : "you can set " + listed(names)));
+        return fmt::format("{} is not a parameter here: {}", inQuotes(name),
+                           names.empty() ? "there are none" : "you can set " + listed(names));
     }
-    return parameters;
+    return {};
 }
 
 bool isUpperCase(std::string_view name)

@@ -29,8 +29,10 @@ public:
     /// These parameters reach an address, a size or a condition.
     void affect(Taint taint) { m_affecting |= taint; }
 
-    /// Throws InputError if the user set a name that is no parameter, or a value that does not suit it.
+    /// Throws InputError if a value cannot be used.
     std::vector<Parameter> list() const;
+    /// A complaint if the user set a name that is no parameter; otherwise empty.
+    std::string unusedValue(const std::vector<Parameter>& parameters) const;
 
 private:
     struct Entry {

@@ -115,16 +115,17 @@ ArchitectureSizes sizesOf(const Architecture& gpu)
     return sizes;
 }
 
-std::string changedCopyJson(std::string_view baseId, const std::string& name, const ArchitectureSizes& sizes)
+std::string changedCopyJson(std::string_view base, const std::string& name, const ArchitectureSizes& sizes)
 {
-    return prettyJson({{"extends", baseId},
-                       {"id", name},
-                       {"sector_bytes", sizes.sectorBytes},
-                       {"line_bytes", sizes.lineBytes},
-                       {"banks", sizes.banks},
-                       {"bank_bytes", sizes.bankBytes},
-                       {"l1_cache", {{"kib", sizes.l1KiB}}},
-                       {"l2_cache", {{"kib", sizes.l2KiB}}}});
+    Json file = trimmed(base).starts_with('{') ? parseJson(base) : Json{{"extends", base}};
+    file.merge_patch({{"id", name},
+                      {"sector_bytes", sizes.sectorBytes},
+                      {"line_bytes", sizes.lineBytes},
+                      {"banks", sizes.banks},
+                      {"bank_bytes", sizes.bankBytes},
+                      {"l1_cache", {{"kib", sizes.l1KiB}}},
+                      {"l2_cache", {{"kib", sizes.l2KiB}}}});
+    return prettyJson(file);
 }
 
 } // namespace coalescope

@@ -30,7 +30,7 @@ struct ArchitectureSizes {
 };
 
 ArchitectureSizes sizesOf(const Architecture& gpu);
-/// The text of a file that extends `baseId` under a new name.
-std::string changedCopyJson(std::string_view baseId, const std::string& name, const ArchitectureSizes& sizes);
+/// The text of a file that changes `base`, which is a built-in id or the text of a file, under a new name.
+std::string changedCopyJson(std::string_view base, const std::string& name, const ArchitectureSizes& sizes);
 
 } // namespace coalescope

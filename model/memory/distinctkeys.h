@@ -16,9 +16,12 @@ public:
 
     Entry insert(std::uint64_t key)
     {
-        // Most warps walk upwards or repeat their neighbour, which needs no search.
-        if (m_size == 0 || key > m_largest) {
-            m_largest = key;
+        // A key whose bit is clear is new, which spares most of the searches.
+        const std::uint64_t hash = key * 0x9E3779B97F4A7C15 >> 55;
+        std::uint64_t& word = m_seen[hash / 64];
+        const std::uint64_t bit = std::uint64_t{1} << hash % 64;
+        if (!(word & bit)) {
+            word |= bit;
         } else {
             for (int i = m_size - 1; i >= 0; --i) {
                 if (m_keys[i] == key)
@@ -34,7 +37,7 @@ public:
 
 private:
     std::array<std::uint64_t, Capacity> m_keys;
-    std::uint64_t m_largest = 0;
+    std::array<std::uint64_t, 8> m_seen{};
     int m_size = 0;
 };
 

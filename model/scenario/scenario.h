@@ -97,6 +97,10 @@ struct Pane {
 
 constexpr std::size_t mostPanes = 4;
 
+enum class View { Request, Array, Caches };
+
+inline constexpr std::array viewNames{"request", "array", "caches"};
+
 /// The document that the user saves.
 struct Scenario {
     std::string title;
@@ -104,6 +108,7 @@ struct Scenario {
     UserInput input;
     Selection selection;
     std::vector<Pane> comparison; ///< the panes beside the live one
+    View view = View::Request;
 
     bool operator==(const Scenario&) const = default;
 };

@@ -95,6 +95,8 @@ Json scenarioToJson(const Scenario& scenario, const std::string& folder)
     writeInput(root, scenario.input, folder);
     if (scenario.selection != Selection())
         root["show"] = selectionJson(scenario.selection);
+    if (scenario.view != View::Request)
+        root["view"] = viewNames.at(static_cast<std::size_t>(scenario.view));
     for (const Pane& pane : scenario.comparison) {
         Json object = Json::object();
         if (!pane.label.empty())
@@ -110,10 +112,12 @@ Json scenarioToJson(const Scenario& scenario, const std::string& folder)
 Scenario scenarioFromJson(const JsonField& root, const std::string& folder)
 {
     root.allowOnly({"format", "version", "title", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel",
-                    "trace", "show", "compare"});
+                    "trace", "show", "view", "compare"});
     Scenario scenario{root.textOr("title"), readGpu(root), readInput(root, folder)};
     if (const auto show = root.find("show"))
         scenario.selection = readSelection(*show);
+    if (const auto view = root.find("view"))
+        scenario.view = View{view->choice({viewNames.begin(), viewNames.end()})};
     if (const auto panes = root.find("compare")) {
         for (const JsonField& pane : panes->items())
             scenario.comparison.push_back(readPane(pane, folder));

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
-
-// Qt 6.4's moc cannot read this one as the first standard header.
 #include <compare>
+#include <cstdint>
 
 namespace coalescope {
 

@@ -4,6 +4,7 @@
 #include "app/window/menus.h"
 #include "app/window/stage.h"
 #include "tests/support/scenechecks.h"
+#include "views/widgets/glossarylabel.h"
 #include "views/widgets/requestcanvas.h"
 
 #include <QtWidgets>
@@ -38,7 +39,10 @@ bool WindowDriver::shows(const QString& name)
 
 QString WindowDriver::label(const QString& name)
 {
-    return shows(name) ? find<QLabel>(name)->text() : QString();
+    if (!shows(name))
+        return {};
+    const auto* rich = qobject_cast<GlossaryLabel*>(find(name));
+    return rich ? rich->words() : find<QLabel>(name)->text();
 }
 
 QString WindowDriver::picture()

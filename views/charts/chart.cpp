@@ -1,6 +1,7 @@
 #include "views/charts/chart.h"
 
 #include "views/charts/scenerecorder.h"
+#include "views/export/figureexport.h"
 #include "views/widgets/appearance.h"
 #include "views/widgets/controls.h"
 
@@ -16,7 +17,6 @@ Chart::Chart(const QString& name, QWidget* parent)
     setFocusPolicy(Qt::TabFocus);
     makeColumn(this)->addWidget(m_plot);
     m_plot->setFocusPolicy(Qt::NoFocus);
-    m_plot->axisRect()->setMinimumMargins({0, static_cast<int>(metrics::space), metrics::panelPadding, 0});
     m_plot->setLocale(QLocale(QLocale::English));
     const auto dataAt = [this](const QMouseEvent* event) {
         return QPointF(m_plot->xAxis->pixelToCoord(event->position().x()),
@@ -49,6 +49,7 @@ void Chart::rebuild(const Theme& theme)
     m_plot->clearPlottables();
     m_plot->clearItems();
     m_plot->legend->setVisible(false);
+    m_plot->axisRect()->setMinimumMargins({0, static_cast<int>(metrics::space), metrics::panelPadding, 0});
     populate(*m_plot, theme);
 }
 
@@ -81,6 +82,22 @@ void Chart::useWholeTicks(QCPAxis& axis, int count)
                                        : wanted / decade < 3.5 ? 2
                                                                : 5));
     axis.setTicker(ticker);
+}
+
+void Chart::showLegend(QCustomPlot& plot, const Theme& theme)
+{
+    plot.legend->setVisible(true);
+    plot.legend->setFont(fontOf(type::small));
+    plot.legend->setTextColor(theme.ink);
+    plot.legend->setBrush(Qt::NoBrush);
+    plot.legend->setBorderPen(Qt::NoPen);
+    plot.legend->setRowSpacing(0);
+    plot.legend->setMargins({});
+    plot.legend->setIconSize(static_cast<int>(metrics::wideSpace), static_cast<int>(metrics::space));
+    const QSize size = plot.legend->minimumOuterSizeHint();
+    plot.axisRect()->setMinimumMargins({0, static_cast<int>(metrics::space), size.width() + metrics::panelPadding, 0});
+    plot.axisRect()->insetLayout()->setInsetPlacement(0, QCPLayoutInset::ipFree);
+    plot.axisRect()->insetLayout()->setInsetRect(0, {1.012, 0, 0, 0});
 }
 
 void Chart::addMarker(QCustomPlot& plot, double x, const Theme& theme)
@@ -135,6 +152,22 @@ void Chart::keyPressEvent(QKeyEvent* event)
         stepBy(1);
     else
         QWidget::keyPressEvent(event);
+}
+
+FigureSource chartFigure(Chart& chart, const Scenario& scenario)
+{
+    return {[&chart](double, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
+                const PageText text{chart.title(),
+                                    parts.title && parts.titleText.isEmpty() ? QString() : chart.title(),
+                                    {},
+                                    chart.accessibleDescription()};
+                return composePage(text, parts, theme, room, [&](const QSizeF& body) {
+                    const qreal height
+                        = body.height() > 0 ? std::max(body.height(), metrics::longestArrows / 2) : body.width() * 0.4;
+                    return chart.toScene(theme, QSizeF(body.width(), height).toSize());
+                });
+            },
+            0, scenario, false};
 }
 
 } // namespace coalescope

@@ -9,6 +9,9 @@ class QCustomPlot;
 
 namespace coalescope {
 
+struct FigureSource;
+struct Scenario;
+
 /// A QCustomPlot in the theme's dress, with a tooltip under the pointer, clicks, and export as a scene.
 /// A chart keeps its data and draws it anew in `populate`, so that any theme can be applied at any time.
 class Chart : public QWidget {
@@ -36,6 +39,8 @@ protected:
     static void styleAxis(QCPAxis& axis, const Theme& theme, bool grid);
     /// About this many ticks, on whole numbers.
     static void useWholeTicks(QCPAxis& axis, int count);
+    /// To the right of the data.
+    static void showLegend(QCustomPlot& plot, const Theme& theme);
     /// A dashed vertical line.
     static void addMarker(QCustomPlot& plot, double x, const Theme& theme);
 
@@ -49,5 +54,8 @@ private:
     QCustomPlot* m_plot;
     bool m_stale = true;
 };
+
+/// The chart as it is now, under its title. It must outlive the result.
+FigureSource chartFigure(Chart& chart, const Scenario& scenario);
 
 } // namespace coalescope

@@ -3,6 +3,8 @@
 #include "model/scenario/scenariofile.h"
 #include "model/support/wording.h"
 #include "views/export/exporters.h"
+#include "views/scene/arrayview.h"
+#include "views/scene/cacheview.h"
 
 #include <QFileInfo>
 
@@ -91,6 +93,42 @@ FigureSource requestFigure(std::vector<Picture> pictures, const Scenario& scenar
                 return composeFigure(pictures, {time}, parts, theme, room);
             },
             lastStep, scenario};
+}
+
+FigureSource cacheFigure(std::shared_ptr<const BlockReplay> replay, const Scenario& scenario)
+{
+    const int lastStep = lastStepOf(*replay);
+    return {
+        [replay = std::move(replay)](double time, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
+            return composeCacheView(*replay, time, parts, theme, room);
+        },
+        lastStep, scenario};
+}
+
+FigureSource figureOf(const Scenario& scenario, const std::vector<Exhibit>& exhibits, const Exhibit& live,
+                      const PictureStyle& style)
+{
+    if (live.shown.parts.empty())
+        throw InputError("there is nothing to draw: " + live.shown.absence);
+    if (scenario.view == View::Request)
+        return requestFigure(picturesOf(exhibits, style.allParts, style.hex), scenario);
+    if (scenario.view == View::Caches)
+        return cacheFigure(std::make_shared<BlockReplay>(replayBlock(*live.workload, live.shown)), scenario);
+    const ArrayInfo* array = drawableArray(live.workload->kernel(), live.shown);
+    if (!array)
+        throw InputError("the array view needs a global or shared array of a pattern or kernel");
+    return {[array = *array, picture = Picture(live.workload->gpu(), live.shown, style.hex)](
+                double, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
+                return composeArrayView(array, picture, {}, parts, theme, room);
+            },
+            0, scenario};
+}
+
+FigureSource figureOf(const Scenario& scenario, const PictureStyle& style)
+{
+    Exhibit live{prepareWorkload(scenario.input, scenario.gpu)};
+    live.shown = live.workload->show(scenario.selection);
+    return figureOf(scenario, exhibitsOf(scenario, live), live, style);
 }
 
 std::vector<int> parseSteps(const QString& text, int lastStep)

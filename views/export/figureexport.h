@@ -7,6 +7,8 @@
 
 namespace coalescope {
 
+struct BlockReplay;
+
 enum class FigureFormat { Svg, Pdf, Png, Gif, Tikz };
 
 inline constexpr std::array figureEndings{"svg", "pdf", "png", "gif", "tex"};
@@ -32,11 +34,23 @@ struct FigureSource {
     std::function<Scene(double time, const FigureParts& parts, const Theme& theme, const QSizeF& room)> sceneAt;
     int lastStep = 0;
     std::optional<Scenario> scenario;
+    bool hasLegend = true;
 };
 
 /// The pictures of some exhibits, or of every part of a single one. Those with nothing to show are left out.
 std::vector<Picture> picturesOf(const std::vector<Exhibit>& exhibits, bool allParts, bool hex);
 FigureSource requestFigure(std::vector<Picture> pictures, const Scenario& scenario);
+FigureSource cacheFigure(std::shared_ptr<const BlockReplay> replay, const Scenario& scenario);
+
+struct PictureStyle {
+    bool hex = false;
+    bool allParts = false;
+};
+
+/// The view that the scenario asks for. Throws InputError if there is nothing to draw.
+FigureSource figureOf(const Scenario& scenario, const std::vector<Exhibit>& exhibits, const Exhibit& live,
+                      const PictureStyle& style);
+FigureSource figureOf(const Scenario& scenario, const PictureStyle& style);
 
 /// Reads "3", "2,4-6" or "all", which count from 1. Throws InputError for a step that does not exist.
 std::vector<int> parseSteps(const QString& text, int lastStep);

@@ -86,10 +86,8 @@ public:
             m_xml.writeAttribute("transform", "rotate(-90," + pointText(label.anchor) + ')');
         if (label.align != Label::Align::Left)
             m_xml.writeAttribute("text-anchor", label.align == Label::Align::Centre ? "middle" : "end");
-        if (label.style.mono) {
+        if (label.style.mono)
             m_xml.writeAttribute("font-family", QString("'%1', Consolas, Menlo, monospace").arg(fontFamily(true)));
-            m_xml.writeAttribute("style", "font-variant-ligatures:none");
-        }
         number("font-size", label.style.size);
         if (label.style.weight != QFont::Normal)
             number("font-weight", label.style.weight);
@@ -139,6 +137,7 @@ QByteArray toSvg(const Scene& scene, const ExportOptions& options)
     xml.writeAttribute("role", "img");
     xml.writeAttribute("font-family", QString("'%1', 'Segoe UI', Helvetica, Arial, sans-serif").arg(fontFamily(false)));
     xml.writeAttribute("text-rendering", "geometricPrecision");
+    xml.writeAttribute("style", "font-variant-ligatures:none;font-kerning:none");
     xml.writeTextElement("title", xmlSafe(scene.title));
     xml.writeTextElement("desc", xmlSafe(scene.description));
     if (!options.scenario.isEmpty()) {

@@ -199,8 +199,9 @@ private:
             : served > 0.5                ? m_theme.onColour
                                           : mixed(colour, m_theme.ink, 0.25);
         const QStringList labels = laneLabels(run.lanes);
-        if (!m_sketch.fit(box, labels, type::chip, ink))
-            m_sketch.fitAnyhow(box, labels.back(), type::chip, ink);
+        if (!m_sketch.fit(box, labels, type::chip, ink)
+            && !m_sketch.fit(box, {labels.back()}, type::chip, ink, type::smallest))
+            m_sketch.fitUpright(box, labels.back(), type::chip, ink);
     }
 
     void drawTurns(const RowLayout& rows, qreal left)
@@ -245,8 +246,12 @@ private:
             const qreal strength = lanes ? reached * m_moment.strength(lanes) : 0;
             const QColor colour = lanes && m_byBank ? colourOf(lanes) : m_theme.muted;
             m_sketch.add(Box{box, mixed(m_theme.tint(m_theme.rule, 0.7), colour, strength), {}, metrics::radius / 2});
-            m_sketch.fitAnyhow(box, QString::number(bank), lanes ? type::chip : type::small,
-                               strength > 0.6 ? m_theme.onColour : m_theme.muted);
+            const QColor ink = strength > 0.6 ? m_theme.onColour : m_theme.muted;
+            // Narrow banks are all numbered upright, so that the row reads one way.
+            if (box.width() >= textWidth("20", type::chip.sized(type::smallest + 1)) + metrics::hair)
+                m_sketch.fit(box, {QString::number(bank)}, lanes ? type::chip : type::small, ink, type::smallest);
+            else
+                m_sketch.fitUpright(box, QString::number(bank), type::small, ink);
             m_sketch.mark({Hotspot::Kind::Bank, box, lanes, bank});
         }
     }

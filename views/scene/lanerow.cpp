@@ -93,14 +93,14 @@ void LaneRow::drawGroups(Sketch& sketch) const
     const qreal y = m_top + metrics::textLine - metrics::hair;
     for (const auto& [lanes, group] : m_runs) {
         const QColor colour = sketch.theme().tint(sketch.theme().muted, shown);
-        const qreal overlap = std::max(0.0, chip(0).right() - chip(1).left()) / 2 + metrics::hair;
+        const qreal overlap = std::max(0.0, chip(0).right() - chip(1).left()) / 2 + 2 * metrics::hair;
         const qreal left = chip(firstLane(lanes)).left() + overlap;
         const qreal right = chip(lastLane(lanes)).right() - overlap;
         sketch.bracket({left, y}, {right, y}, {0, metrics::gap - metrics::hair}, colour);
         const LaneMask members = groups[static_cast<std::size_t>(group)];
         const QString name = isRun(members) ? QString::number(group) : groupName(groups, group);
         const QRectF room(left, m_top, right - left, metrics::textLine - metrics::hair);
-        sketch.fit(room, {noun + ' ' + name, name}, type::small, colour, type::small.size);
+        sketch.fit(room, {isRun(members) ? noun + ' ' + name : name, name}, type::small, colour, type::small.size);
         sketch.mark(
             {.kind = Hotspot::Kind::Note,
              .rect = room,

@@ -28,11 +28,11 @@ Scene composeLegend(const std::vector<LegendItem>& items, const Theme& theme, qr
     return std::move(sketch.scene());
 }
 
-Scene composeHeading(const QString& headline, const QString& detail, const Theme& theme, qreal width)
+Scene composeHeading(const QString& headline, const QString& detail, const Theme& theme, qreal width, qreal reserved)
 {
     constexpr qsizetype longestHeadline = 400;
     Sketch sketch(theme);
-    qreal y = sketch.paragraph({0, 0, width, 0}, headline.left(longestHeadline), type::headline, theme.ink);
+    qreal y = sketch.paragraph({0, 0, width - reserved, 0}, headline.left(longestHeadline), type::headline, theme.ink);
     if (!detail.isEmpty()) {
         sketch.text({0, y + metrics::laneHeight / 2}, elided(detail, type::subline, width), type::subline, theme.muted);
         y += metrics::laneHeight;
@@ -49,8 +49,8 @@ Scene composePage(const PageText& text, const FigureParts& parts, const Theme& t
     const qreal width = room.width() - 2 * metrics::margin;
     const bool natural = room.height() <= 0;
     const QString headline = parts.titleText.isEmpty() ? text.headline : parts.titleText;
-    const Scene heading
-        = composeHeading(parts.title ? headline : QString(), parts.numbers ? text.detail : QString(), theme, width);
+    const Scene heading = composeHeading(parts.title ? headline : QString(), parts.numbers ? text.detail : QString(),
+                                         theme, width, parts.reservedWidth);
     const Scene legend = composeLegend(parts.legend ? text.legend : std::vector<LegendItem>(), theme, width);
     const qreal top = metrics::wideSpace + heading.size.height();
     const qreal footer = legend.size.height() + (legend.shapes.empty() ? 0 : metrics::space)

@@ -14,6 +14,7 @@ struct FigureParts {
     bool caption = true;
     bool stepNumber = false;
     QString titleText; ///< in place of the verdict
+    qreal reservedWidth = 0; ///< kept free beside the headline
 
     bool operator==(const FigureParts&) const = default;
 };

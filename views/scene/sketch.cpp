@@ -91,10 +91,8 @@ bool Sketch::fit(const QRectF& room, const QStringList& choices, const TextStyle
     return false;
 }
 
-bool Sketch::fitAnyhow(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour)
+bool Sketch::fitUpright(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour)
 {
-    if (fit(room, {text}, style, colour, type::smallest))
-        return true;
     for (int size = style.size - 1; size >= type::smallest; --size) {
         const TextStyle sized = style.sized(size);
         if (textWidth(text, sized) + metrics::hair <= room.height()

@@ -40,8 +40,8 @@ public:
     /// Centres the first of `choices` that fits, at down to `smallest` pixels. Returns whether one did.
     bool fit(const QRectF& room, const QStringList& choices, const TextStyle& style, const QColor& colour,
              int smallest = type::smallest + 1);
-    /// The same for one string, turned upright if that is the only way.
-    bool fitAnyhow(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour);
+    /// The same for one string, turned to read from bottom to top.
+    bool fitUpright(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour);
     /// Returns the height used.
     qreal paragraph(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour);
 

@@ -186,7 +186,8 @@ private:
         const QString shortest = count > 1 ? QString("×%1").arg(count) : QString::number(stack.bytes);
         const QColor ink = mixed(colour, m_theme.ink, 0.25);
         if (box.height() < metrics::laneHeight) {
-            m_sketch.fit(box, {size + " · " + qt(laneList(lanes)), size, shortest}, type::chip, ink,
+            const bool roomy = box.width() >= textWidth(size + " · lanes 00–00", type::chip) + metrics::space;
+            m_sketch.fit(box, {roomy ? size + " · " + qt(laneList(lanes)) : size, size, shortest}, type::chip, ink,
                          type::chip.size - 1);
             return;
         }

@@ -44,8 +44,8 @@ MeasuredFont& measured(const TextStyle& style)
         font.setWeight(static_cast<QFont::Weight>(style.weight));
         // Unhinted text keeps its width at every scale and in every format.
         font.setHintingPreference(QFont::PreferNoHinting);
-        font.setStyleStrategy(style.mono ? QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping)
-                                         : QFont::NoSubpixelAntialias);
+        // Shaping would turn the x of 0x10 into a times sign, and -> into an arrow.
+        font.setStyleStrategy(static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
         found = fonts.emplace(style, MeasuredFont(font)).first;
     }
     return found->second;

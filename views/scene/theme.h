@@ -31,6 +31,7 @@ constexpr TextStyle small{11};
 constexpr TextStyle address{11, QFont::Normal, true};
 constexpr TextStyle code{13, QFont::Normal, true};
 constexpr int smallest = 8;
+constexpr int lectureSize = 20;
 } // namespace type
 
 /// Sizes in logical pixels.
@@ -59,14 +60,16 @@ constexpr qreal shortestRow = 13;
 constexpr qreal usualRow = 19;
 constexpr qreal tallestRow = 34;
 constexpr qreal narrowestScene = 560;
-constexpr qreal usualSceneWidth = 860;
+constexpr qreal usualSceneWidth = 800;
 constexpr qreal usualSceneHeight = 560;
+constexpr qreal lectureSceneWidth = 720; ///< a presented picture is enlarged from this
+constexpr qreal lectureSceneHeight = 350;
 constexpr int controlHeight = 28;
 constexpr int panelPadding = 12;
 constexpr int inputPanelWidth = 310;
 constexpr int codePanelWidth = 430;
 constexpr int reasonPanelWidth = 286;
-constexpr int drawerHeight = 200;
+constexpr int drawerHeight = 236;
 constexpr int chartBarPitch = 19;
 } // namespace metrics
 

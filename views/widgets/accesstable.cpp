@@ -104,7 +104,7 @@ private:
         case Efficiency: return row.counts.efficiency();
         case VerdictColumn:
             return static_cast<double>(row.counts.excess())
-                + (row.counts.requests ? static_cast<int>(row.verdict) / 4.0 : -1);
+                + (row.counts.requests ? (static_cast<int>(row.verdict) + 1 - row.counts.efficiency()) / 4 : -1);
         default: return text(row, column);
         }
     }

@@ -29,6 +29,7 @@ QString styleSheetOf(const Theme& theme)
     const std::initializer_list<std::pair<const char*, QColor>> colours{{"@goodTint", theme.tint(theme.good, 0.15)},
                                                                         {"@fairTint", theme.tint(theme.fair, 0.15)},
                                                                         {"@poorTint", theme.tint(theme.poor, 0.1)},
+                                                                        {"@lessonTint", theme.tint(theme.accent, 0.06)},
                                                                         {"@selected", theme.tint(theme.accent, 0.18)},
                                                                         {"@paper", theme.paper},
                                                                         {"@panel", theme.panel},

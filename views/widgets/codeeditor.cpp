@@ -37,6 +37,7 @@ CodeEditor::CodeEditor(QWidget* parent)
         margin->installEventFilter(this);
         connect(this, &QPlainTextEdit::updateRequest, margin, qOverload<>(&QWidget::update));
     }
+    connect(this, &QPlainTextEdit::textChanged, this, &CodeEditor::showMarks, Qt::QueuedConnection);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::layOutMargins);
 }
 

@@ -40,7 +40,7 @@ QLabel* makeParagraph(const QString& name, const char* role)
 
 QPushButton* makeButton(const QString& text, const QString& tip)
 {
-    auto* button = named(new QPushButton(text), text);
+    auto* button = named(new QPushButton(text), QString(text).replace("&&", "and"));
     button->setToolTip(tip);
     button->setAutoDefault(false);
     button->setFocusPolicy(Qt::TabFocus);
@@ -63,6 +63,12 @@ QComboBox* makeCombo(const QString& name, const QStringList& items)
 QTableView* makeTable(const QString& name)
 {
     auto* table = named(new QTableView, name);
+    styleTable(table);
+    return table;
+}
+
+void styleTable(QTableView* table)
+{
     table->setShowGrid(false);
     table->setWordWrap(false);
     table->setMouseTracking(true);
@@ -74,7 +80,6 @@ QTableView* makeTable(const QString& name)
     table->horizontalHeader()->setHighlightSections(false);
     table->horizontalHeader()->setStretchLastSection(true);
     table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    return table;
 }
 
 QString plainTip(const QString& text)

@@ -34,6 +34,7 @@ QLabel* makeParagraph(const QString& name, const char* role = "");
 QPushButton* makeButton(const QString& text, const QString& tip = {});
 QComboBox* makeCombo(const QString& name, const QStringList& items = {});
 QTableView* makeTable(const QString& name);
+void styleTable(QTableView* table);
 /// A tooltip that shows this text literally.
 QString plainTip(const QString& text);
 /// Shows the label with this text, or hides it if there is none.

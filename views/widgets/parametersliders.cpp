@@ -28,14 +28,15 @@ QString kindInWords(const Parameter& parameter)
 
 } // namespace
 
-ParameterSliders::ParameterSliders(QWidget* parent)
+ParameterSliders::ParameterSliders(Qt::Orientation orientation, QWidget* parent)
     : QWidget(parent)
+    , m_inARow(orientation == Qt::Horizontal)
     , m_grid(new QGridLayout)
 {
     QVBoxLayout* column = makeColumn(this);
-    column->addWidget(makeLabel("Parameters", "section"));
+    if (!m_inARow)
+        column->addWidget(makeLabel("Parameters", "section"));
     column->addLayout(m_grid);
-    m_grid->setColumnStretch(1, 1);
     m_grid->setVerticalSpacing(static_cast<int>(metrics::gap));
     hide();
 }
@@ -46,7 +47,7 @@ void ParameterSliders::setParameters(const std::vector<Parameter>& parameters)
     std::copy_if(parameters.begin(), parameters.end(), std::back_inserter(shown),
                  [](auto& p) { return p.affectsAddresses; });
     std::stable_partition(shown.begin(), shown.end(), [](auto& p) { return p.kind != Parameter::Kind::PointerOffset; });
-    shown.resize(std::min(shown.size(), mostSliders));
+    shown.resize(std::min(shown.size(), m_inARow ? 3 : mostSliders));
     const auto same = [](const Parameter& parameter, const Row& row) {
         return parameter.name == row.parameter.name && parameter.kind == row.parameter.kind
             && parameter.step == row.parameter.step;
@@ -60,8 +61,8 @@ void ParameterSliders::setParameters(const std::vector<Parameter>& parameters)
     for (std::size_t i = 0; i < shown.size(); ++i) {
         const Row& row = m_rows[i];
         const bool offset = shown[i].kind == Parameter::Kind::PointerOffset;
-        row.label->setText(elided(qt(shown[i].name), type::code, metrics::inputPanelWidth / 2.5) + (offset ? " +B" : "")
-                           + (shown[i].invented ? "?" : ""));
+        row.label->setText(elided(qt(shown[i].name), type::code, metrics::inputPanelWidth / 2.5)
+                           + (offset ? " offset" : "") + (shown[i].invented ? "?" : ""));
         row.label->setToolTip(kindInWords(shown[i]));
         setStyleProperty(row.label, "role", shown[i].invented ? "fair" : "");
         if (row.type && !row.type->hasFocus())
@@ -83,14 +84,15 @@ void ParameterSliders::setValues(const std::map<std::string, std::string>& value
 
 ParameterSliders::Row ParameterSliders::addRow(const Parameter& parameter)
 {
-    const auto line = static_cast<int>(m_rows.size());
+    const int line = m_inARow ? 0 : static_cast<int>(m_rows.size());
+    const int first = m_inARow ? 3 * static_cast<int>(m_rows.size()) : 0;
     const QString name = qt(parameter.name);
     Row row{parameter, makeLabel(name)};
     row.label->setFont(fontOf(type::code));
-    m_grid->addWidget(row.label, line, 0);
+    m_grid->addWidget(row.label, line, first);
     if (parameter.kind == Parameter::Kind::TemplateType) {
         row.type = named(new QLineEdit, name + " type");
-        m_grid->addWidget(row.type, line, 1, 1, 2);
+        m_grid->addWidget(row.type, line, first + 1, 1, 2);
         connect(row.type, &QLineEdit::editingFinished, this, [this, row] {
             if (row.type->isModified())
                 emit edited(parameterEdit(row.parameter.name, row.type->text().toStdString()));
@@ -100,10 +102,11 @@ ParameterSliders::Row ParameterSliders::addRow(const Parameter& parameter)
     row.slider = named(new QSlider(Qt::Horizontal), name + " slider");
     row.slider->setRange(0, shortestRange);
     row.slider->setPageStep(8);
+    row.slider->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     row.number = new NumberBox(name + " value");
     row.number->setSingleStep(parameter.step);
-    m_grid->addWidget(row.slider, line, 1);
-    m_grid->addWidget(row.number, line, 2);
+    m_grid->addWidget(row.slider, line, first + 1);
+    m_grid->addWidget(row.number, line, first + 2);
     connect(row.slider, &QSlider::sliderPressed, this, [this] { m_gesture = newGesture(); });
     connect(row.slider, &QSlider::valueChanged, this, [this, row](int position) {
         const std::int64_t value = std::int64_t{position} * row.parameter.step;

@@ -18,7 +18,8 @@ class ParameterSliders : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ParameterSliders(QWidget* parent = nullptr);
+    /// Laid out horizontally, it has no heading and shows only the first few.
+    explicit ParameterSliders(Qt::Orientation orientation = Qt::Vertical, QWidget* parent = nullptr);
 
     void setParameters(const std::vector<Parameter>& parameters);
     /// Shows the user's values at once, even while they do not compile.
@@ -39,6 +40,7 @@ private:
     Row addRow(const Parameter& parameter);
     static void showValue(const Row& row, std::int64_t value);
 
+    bool m_inARow;
     QGridLayout* m_grid;
     std::vector<Row> m_rows;
     QString m_gesture;

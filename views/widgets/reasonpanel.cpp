@@ -4,6 +4,7 @@
 #include "model/support/wording.h"
 #include "views/widgets/appearance.h"
 #include "views/widgets/controls.h"
+#include "views/widgets/glossarylabel.h"
 
 #include <QEvent>
 
@@ -20,9 +21,9 @@ ReasonPanel::ReasonPanel(QWidget* parent)
     , m_column(makeColumn(this, metrics::panelPadding))
     , m_body(new QWidget)
     , m_parts(makeParagraph("Parts", "note"))
-    , m_why(makeParagraph("Why"))
-    , m_badge(makeLabel({}))
-    , m_rule(makeParagraph("Rule"))
+    , m_why(new GlossaryLabel("Why"))
+    , m_badge(makeLabel({}, "measured"))
+    , m_rule(new GlossaryLabel("Rule"))
     , m_source(makeParagraph("Evidence", "note"))
     , m_warnings(makeParagraph("Warnings", "warning"))
 {
@@ -109,6 +110,8 @@ void ReasonPanel::setPicture(const Picture* picture, const Counts& allParts)
     const char* wasteRole = picture->diagnosis.verdict == Verdict::Poor ? "poor" : "fair";
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         const Figure figure = i < figures.size() ? figures[i] : Figure();
+        if (m_rows[i][0]->text() != figure.name)
+            m_rows[i][0]->setToolTip(glossaryTip(figure.name));
         showText(m_rows[i][0], figure.name);
         showText(m_rows[i][1], figure.actual);
         showText(m_rows[i][2], figure.ideal);
@@ -121,12 +124,12 @@ void ReasonPanel::setPicture(const Picture* picture, const Counts& allParts)
                              .arg(parts)
                              .arg(qt(countsText(allParts, costUnit(picture->service))))
                        : QString());
-    m_why->setText(qt(picture->diagnosis.why));
+    m_why->setWords(qt(picture->diagnosis.why));
     m_culprits = picture->diagnosis.culprits;
     const Evidence& evidence = picture->service.evidence();
     m_badge->setText(qt(evidence.badge()));
     setStyleProperty(m_badge, "role", qt(nameOf(evidence.confidence)));
-    m_rule->setText(qt(evidence.rule));
+    m_rule->setWords(qt(evidence.rule));
     showText(m_source, qt(evidence.source));
 }
 

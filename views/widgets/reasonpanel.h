@@ -10,6 +10,8 @@ class QVBoxLayout;
 
 namespace coalescope {
 
+class GlossaryLabel;
+
 /// The numbers of the shown request beside their ideals, the reason for them, and the rule with its evidence.
 class ReasonPanel : public QWidget {
     Q_OBJECT
@@ -43,9 +45,9 @@ private:
     QWidget* m_body;
     std::vector<std::array<QLabel*, 3>> m_rows;
     QLabel* m_parts;
-    QLabel* m_why;
+    GlossaryLabel* m_why;
     QLabel* m_badge;
-    QLabel* m_rule;
+    GlossaryLabel* m_rule;
     QLabel* m_source;
     QLabel* m_warnings;
     LaneMask m_culprits = 0;

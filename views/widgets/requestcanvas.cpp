@@ -22,6 +22,8 @@ RequestCanvas::RequestCanvas(QWidget* parent)
     setFocusPolicy(Qt::StrongFocus);
     setNaturalSize({metrics::usualSceneWidth, metrics::usualSceneHeight}, metrics::narrowestScene);
     setComposer([this](const Theme& theme, const QSizeF& room) {
+        if (m_otherView && !m_pictures.empty())
+            return m_otherView(m_frame, m_parts, theme, room);
         return m_pictures.empty() ? composeNotice(m_noticeHeadline, m_noticeText, theme, room)
                                   : composeFigure(m_pictures, m_frame, m_parts, theme, room);
     });
@@ -34,6 +36,12 @@ void RequestCanvas::setPictures(std::vector<Picture> pictures, const QString& ti
     m_editablePane = editablePane;
     m_pressed.reset();
     m_frame.drag.reset();
+    refresh();
+}
+
+void RequestCanvas::setOtherView(OtherView view)
+{
+    m_otherView = std::move(view);
     refresh();
 }
 

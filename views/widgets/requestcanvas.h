@@ -14,6 +14,12 @@ public:
 
     /// `editablePane` is the one whose lanes the user may change; -1 for none.
     void setPictures(std::vector<Picture> pictures, const QString& title, int editablePane);
+    /// Draws another view of the same pictures in their place; an empty function brings them back.
+    using OtherView
+        = std::function<Scene(const Frame& frame, const FigureParts& parts, const Theme& theme, const QSizeF& room)>;
+    void setOtherView(OtherView view);
+    /// Keeps the headline clear of a control in the top right corner.
+    void setReservedWidth(int width) { m_parts.reservedWidth = width; }
     void setNotice(const QString& headline, const QString& text);
     const std::vector<Picture>& pictures() const { return m_pictures; }
 
@@ -43,6 +49,7 @@ private:
     void clickLane(int lane, Qt::KeyboardModifiers modifiers, bool editable);
 
     std::vector<Picture> m_pictures;
+    OtherView m_otherView;
     FigureParts m_parts;
     Frame m_frame;
     QString m_noticeHeadline;

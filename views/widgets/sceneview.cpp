@@ -67,6 +67,8 @@ void SceneView::compose()
         fit = needed;
         m_scene = m_composer(themeOf(this), view / fit);
     }
+    if (m_whole)
+        fit = std::min({1.0, view.width() / m_scene.size.width(), std::max(needed, 0.5)});
     m_scale = fit * m_zoom;
     const QSizeF excess = m_scene.size * m_scale - view;
     horizontalScrollBar()->setRange(0, excess.width() > 2 ? qCeil(excess.width()) : 0);

@@ -20,6 +20,8 @@ public:
     void setComposer(Composer composer);
     /// The picture grows once the view is larger than this, and shrinks to keep at least `narrowest`.
     void setNaturalSize(const QSizeF& size, qreal narrowest);
+    /// For a scene of a fixed size: shrinks it until all of it is in view.
+    void showWhole() { m_whole = true; }
     /// Call when the composer would give another scene.
     void refresh();
 
@@ -52,6 +54,7 @@ private:
     Composer m_composer;
     Scene m_scene;
     bool m_stale = true;
+    bool m_whole = false;
     QSizeF m_natural;
     qreal m_narrowest = 0;
     qreal m_zoom = 1;

@@ -61,6 +61,7 @@ void SourceEdit::setSource(const std::string& text)
     setTextCursor(cursor);
     m_source = toPlainText().toStdString() == text ? text : toPlainText().toStdString();
     m_sinceEdit.invalidate();
+    showSelections();
 }
 
 void SourceEdit::setError(const std::optional<Place>& place)

@@ -294,6 +294,7 @@ void Lowering::finish(Kernel& kernel)
                        {fmt::format("contents were given for {}, which is not an array here", inQuotes(name))});
     }
     kernel.parameters = m_parameters.list();
+    kernel.unusedValue = m_parameters.unusedValue(kernel.parameters);
     for (const Parameter& parameter : kernel.parameters) {
         if (!parameter.invented || !parameter.affectsAddresses)
             continue;

@@ -1,2 +1,3 @@
 coalescope_suites(model_tests
-    diagnosistest.cpp)
+    diagnosistest.cpp
+    whatiftest.cpp)

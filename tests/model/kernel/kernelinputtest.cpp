@@ -116,8 +116,9 @@ private slots:
         QCOMPARE(offset(), 2U * (20 + 100 + 256 - 1 + 2 + 3) + 6);
         for (const Parameter& parameter : Counted(source, options).kernel.parameters)
             QCOMPARE(parameter.affectsAddresses, parameter.name != "unused");
-        for (const auto& [name, value, message] : {std::tuple("h", "1", "you can set"),
-                                                   {"e", "many", "not a whole number"},
+        options.values = {{"h", "1"}};
+        VERIFY_CONTAINS(Counted(source, options).kernel.unusedValue, "you can set");
+        for (const auto& [name, value, message] : {std::tuple("e", "many", "not a whole number"),
                                                    {"e", "5000000000", "does not fit"},
                                                    {"T", "thing", "not a type"}}) {
             options.values = {{name, value}};

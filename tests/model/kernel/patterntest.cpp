@@ -53,7 +53,7 @@ private slots:
         const Counted set(compiled(pattern, {.values = {{"n", "8"}, {"offset", "0"}, {"stride", "8"}}}));
         QCOMPARE(set.warnings(), "");
         QCOMPARE(set.total(Space::Global, Operation::Load).sectors, 8U);
-        VERIFY_CONTAINS(refusal([&] { compiled(pattern, {.values = {{"strid", "2"}}}); }),
+        VERIFY_CONTAINS(compiled(pattern, {.values = {{"strid", "2"}}}).unusedValue,
                         "you can set n, stride and offset");
     }
 

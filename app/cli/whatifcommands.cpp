@@ -1,0 +1,132 @@
+#include "app/cli/commands.h"
+
+#include "model/advice/advice.h"
+#include "model/analysis/reportjson.h"
+#include "model/analysis/sweeptext.h"
+#include "views/charts/sweepchart.h"
+#include "views/export/figureexport.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <set>
+#include <sstream>
+
+namespace coalescope {
+namespace {
+
+std::vector<SweepAxis> axesOf(const Arguments& arguments)
+{
+    std::vector<SweepAxis> axes;
+    for (const QString& text : arguments.texts("vary")) {
+        try {
+            axes.push_back(parseSweepAxis(text.toStdString()));
+        } catch (const InputError& error) {
+            throw UsageError("--vary: " + qt(error.cause()));
+        }
+    }
+    if (axes.empty() || axes.size() > 2)
+        throw UsageError("give --vary NAME=FROM..TO once, or twice for two parameters");
+    return axes;
+}
+
+/// The lines of `after` that `before` does not have.
+std::string changedLines(const std::string& before, const std::string& after)
+{
+    std::multiset<std::string> old;
+    std::istringstream oldLines(before);
+    for (std::string line; std::getline(oldLines, line);)
+        old.insert(line);
+    std::string text;
+    std::istringstream lines(after);
+    int number = 0;
+    for (std::string line; ++number, std::getline(lines, line);) {
+        if (const auto found = old.find(line); found != old.end())
+            old.erase(found);
+        else
+            text += fmt::format("   {:4} | {}\n", number, line);
+    }
+    return text;
+}
+
+} // namespace
+
+ExitStatus runSweepCommand(const Arguments& arguments)
+{
+    const std::vector<SweepAxis> axes = axesOf(arguments);
+    const bool chart = arguments.has("output");
+    if (arguments.has("json") + arguments.has("csv") + chart > 1)
+        throw UsageError("choose one of --json, --csv and -o");
+    const QString path = chart ? outputPathOf(arguments) : QString();
+    const FigureOptions options = figureOptionsOf(arguments);
+    const Metric metric{arguments.choice("count", {metricNames.begin(), metricNames.end()}).value_or(0)};
+    const auto sample = arguments.integer("sample", 1, std::numeric_limits<int>::max());
+    const Scenario scenario = openArguments(arguments, true).scenario;
+    std::vector<GpuChoice> gpus{scenario.gpu};
+    for (const Pane& pane : scenario.comparison) {
+        if (!pane.pinned)
+            gpus.push_back(pane.gpu);
+    }
+    if (chart && axes.size() > 1 && gpus.size() > 1)
+        throw UsageError("a heat map shows one GPU");
+
+    // The input may be refused at its own value and still be fine within the range.
+    Scenario start = scenario;
+    for (const SweepAxis& axis : axes) {
+        if (start.input.options().values.contains(axis.parameter))
+            start.input.options().values[axis.parameter] = std::to_string(axis.from);
+    }
+    const auto workload = prepareChecked(start, arguments);
+    const Sweep sweep = [&] {
+        TerminalProgress progress;
+        return runSweep(start.input, gpus, axes.front(), axes.size() > 1 ? std::optional(axes.back()) : std::nullopt,
+                        sample ? std::optional(static_cast<std::uint64_t>(*sample)) : std::nullopt, progress.job());
+    }();
+    printWarnings(sweep.warnings);
+    if (!chart) {
+        printOut(arguments.has("json")      ? prettyJson(sweepJson(sweep))
+                     : arguments.has("csv") ? sweepCsv(sweep)
+                                            : sweepTable(sweep));
+        return Done;
+    }
+    startOffscreen();
+    SweepChart widget;
+    widget.setCurrent(std::numeric_limits<std::int64_t>::min(), 0);
+    widget.setSweep(sweep, metric, arguments.has("by-access"));
+    writeFigure(chartFigure(widget, scenario), options, path);
+    return Done;
+}
+
+ExitStatus runAdvise(const Arguments& arguments)
+{
+    const Scenario scenario = openArguments(arguments).scenario;
+    const auto workload = prepareChecked(scenario, arguments);
+    if (!workload->kernel())
+        throw InputError("a fix rewrites source, so advise needs a pattern or a kernel");
+    printWarnings(workload->kernel()->warnings);
+    const std::vector<Fix> fixes = [&] {
+        TerminalProgress progress;
+        return suggestFixes(scenario.input, scenario.gpu, progress.job());
+    }();
+
+    Json list = Json::array();
+    std::string text = fixes.empty() ? "No rewrite that was tried does better.\n" : "";
+    for (const Fix& fix : fixes) {
+        list.push_back({{"title", fix.title},
+                        {"before", totalsJson(fix.before)},
+                        {"after", totalsJson(fix.after)},
+                        {"exact", fix.exact},
+                        {"memory_bytes", fix.rewrite.memoryBytes},
+                        {"notes", fix.rewrite.notes},
+                        {"source", fix.source}});
+        text += fmt::format("{}{}. {}\n   {}{}\n", list.size() > 1 ? "\n" : "", list.size(), fix.title, fix.gain,
+                            fix.exact ? "" : " (not exact)");
+        text += changedLines(scenario.input.kind == InputKind::Kernel ? scenario.input.source : "", fix.source);
+        for (const std::string& note : fix.rewrite.notes)
+            text += fmt::format("   {}\n", note);
+    }
+    printOut(arguments.has("json") ? prettyJson({{"schema", 1}, {"fixes", list}}) : text);
+    return Done;
+}
+
+} // namespace coalescope

@@ -1,0 +1,282 @@
+#include "app/window/lessonbuilder.h"
+
+#include "app/files.h"
+#include "app/window/filecontroller.h"
+#include "app/window/workspace.h"
+#include "model/lessons/quantity.h"
+#include "model/support/wording.h"
+#include "views/widgets/appearance.h"
+#include "views/widgets/controls.h"
+
+#include <QFileDialog>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+
+namespace coalescope {
+namespace {
+
+enum TaskChoice { NoTask, QuestionTask, ChallengeTask };
+
+QString goalsText(const std::vector<Goal>& goals)
+{
+    QStringList parts;
+    for (const Goal& goal : goals)
+        parts << QString("%1 %2 %3").arg(qt(goal.quantity), goal.atMost ? "<=" : ">=").arg(goal.value);
+    return parts.join(", ");
+}
+
+/// Nothing unless every one of them can be read.
+std::vector<Goal> parseGoals(const QString& text)
+{
+    std::vector<Goal> goals;
+    for (const QString& part : text.split(',', Qt::SkipEmptyParts)) {
+        const bool atMost = part.contains("<=");
+        const QStringList sides = part.split(atMost ? "<=" : ">=");
+        const auto value = sides.size() == 2 ? parseInteger(sides[1].toStdString()) : std::nullopt;
+        if (!value)
+            return {};
+        goals.push_back({sides[0].trimmed().toStdString(), atMost, *value});
+    }
+    return goals;
+}
+
+} // namespace
+
+LessonBuilder::LessonBuilder(Workspace& workspace, QWidget* parent)
+    : QDialog(parent)
+    , m_workspace(workspace)
+    , m_title(named(new QLineEdit, "Lesson title"))
+    , m_pages(named(new QListWidget, "Pages"))
+    , m_text(named(new QPlainTextEdit, "Page text"))
+    , m_task(makeCombo("Task", {"None", "Predict, then reveal", "Challenge"}))
+    , m_prompt(named(new QLineEdit, "Prompt"))
+    , m_quantity(makeCombo("Answer"))
+    , m_goals(named(new QLineEdit, "Goals"))
+    , m_solution(makeButton("Take the window's scenario as a solution"))
+    , m_explanation(named(new QLineEdit, "Explanation"))
+{
+    setWindowTitle("Build a lesson");
+    m_title->setPlaceholderText("The lesson's title");
+    QPushButton* tryIt = makeButton("Try it");
+    QPushButton* saveIt = named(makeButton("Save…"), "Save the lesson");
+    QPushButton* close = makeButton("Close");
+    saveIt->setProperty("role", "primary");
+    QVBoxLayout* column = makeColumn(this, metrics::panelPadding);
+    QHBoxLayout* middle = makeRow({makePageList(), makePageForm()});
+    middle->setStretch(1, 1);
+    middle->setSpacing(metrics::panelPadding);
+    column->addWidget(m_title);
+    column->addLayout(middle, 1);
+    column->addLayout(makeRow({tryIt, nullptr, close, saveIt}));
+    resize(760, 440);
+
+    connect(m_title, &QLineEdit::textEdited, this, [this](const QString& title) {
+        m_lesson.title = title.toStdString();
+        m_lesson.id.clear();
+    });
+    connect(close, &QPushButton::clicked, this, &QDialog::hide);
+    connect(saveIt, &QPushButton::clicked, this, &LessonBuilder::save);
+    connect(tryIt, &QPushButton::clicked, this, [this] {
+        if (const auto lesson = checked())
+            emit tryRequested(*lesson, m_pages->currentRow());
+    });
+    listPages(-1);
+}
+
+QWidget* LessonBuilder::makePageList()
+{
+    auto* side = new QWidget;
+    QPushButton* add = makeButton("Add the window's scenario", "As a new page, after this one");
+    QPushButton* up = makeButton("Up");
+    QPushButton* down = makeButton("Down");
+    QPushButton* remove = makeButton("Remove");
+    m_pages->setProperty("role", "boxed");
+    m_pages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QVBoxLayout* column = makeColumn(side);
+    column->addWidget(m_pages);
+    column->addWidget(add);
+    column->addLayout(makeRow({up, down, remove}));
+    connect(m_pages, &QListWidget::currentRowChanged, this, &LessonBuilder::showPage);
+    connect(add, &QPushButton::clicked, this, [this] {
+        const int row = m_pages->currentRow() + 1;
+        m_lesson.pages.insert(m_lesson.pages.begin() + row, {.scenario = currentScenario()});
+        listPages(row);
+        m_text->setFocus();
+    });
+    connect(up, &QPushButton::clicked, this, [this] { movePage(-1); });
+    connect(down, &QPushButton::clicked, this, [this] { movePage(1); });
+    connect(remove, &QPushButton::clicked, this, [this] {
+        const int row = m_pages->currentRow();
+        if (!page()
+            || (!page()->text.empty()
+                && QMessageBox::question(this, "Coalescope", "Remove this page and its text?") != QMessageBox::Yes))
+            return;
+        m_lesson.pages.erase(m_lesson.pages.begin() + row);
+        listPages(std::min(row, m_pages->count() - 2));
+    });
+    return side;
+}
+
+QWidget* LessonBuilder::makePageForm()
+{
+    for (const QuantityKind& kind : quantityKinds())
+        m_quantity->addItem(qt(capitalized(std::string(kind.meaning)) + " {" + std::string(kind.name) + "}"),
+                            qt(kind.name));
+    m_text->setPlaceholderText(
+        "A few sentences. {cost} or {efficiency@sm_20} is filled in by the model, and `code` goes in backticks.");
+    m_text->setTabChangesFocus(true);
+    m_goals->setPlaceholderText("total.conflicts <= 0, shared_bytes <= 4300");
+    m_explanation->setPlaceholderText("Shown after the answer");
+    QPushButton* retake = makeButton("Take the window's scenario for this page");
+
+    m_pageForm = new QWidget;
+    m_form = makeForm();
+    m_pageForm->setLayout(m_form);
+    m_form->addRow("Text", m_text);
+    m_form->addRow("Scenario", retake);
+    m_form->addRow("Task", m_task);
+    m_form->addRow("Prompt", m_prompt);
+    m_form->addRow("Answer", m_quantity);
+    m_form->addRow("Goals", m_goals);
+    m_form->addRow("Solution", m_solution);
+    m_form->addRow("Why", m_explanation);
+
+    connect(m_text, &QPlainTextEdit::textChanged, this, &LessonBuilder::readForm);
+    for (QLineEdit* field : {m_prompt, m_goals, m_explanation})
+        connect(field, &QLineEdit::textChanged, this, &LessonBuilder::readForm);
+    for (QComboBox* combo : {m_task, m_quantity})
+        connect(combo, &QComboBox::currentIndexChanged, this, &LessonBuilder::readForm);
+    connect(retake, &QPushButton::clicked, this, [this] {
+        page()->scenario = currentScenario();
+        emit m_workspace.view.message("The page now has this scenario.");
+    });
+    connect(m_solution, &QPushButton::clicked, this, [this] {
+        page()->solution = currentScenario();
+        emit m_workspace.view.message("This scenario is now the page's solution.");
+    });
+    return m_pageForm;
+}
+
+LessonPage* LessonBuilder::page()
+{
+    const int row = m_pages->currentRow();
+    return row >= 0 && row < std::ssize(m_lesson.pages) ? &m_lesson.pages[static_cast<std::size_t>(row)] : nullptr;
+}
+
+Scenario LessonBuilder::currentScenario() const
+{
+    Scenario scenario = m_workspace.document.scenario();
+    if (m_workspace.evaluator.current())
+        scenario.selection = m_workspace.evaluator.live().shown.selection;
+    return withoutIdleInputs(scenario);
+}
+
+void LessonBuilder::edit(const Lesson& lesson)
+{
+    if (lesson == m_lesson || !mayDiscard())
+        return;
+    m_lesson = m_saved = lesson;
+    m_title->setText(qt(lesson.title));
+    listPages(0);
+}
+
+void LessonBuilder::listPages(int current)
+{
+    {
+        const QSignalBlocker blocker(m_pages);
+        m_pages->clear();
+        for (const LessonPage& each : m_lesson.pages)
+            m_pages->addItem(QString("%1. %2").arg(m_pages->count() + 1).arg(qt(each.text).simplified().left(60)));
+        m_pages->setCurrentRow(current);
+    }
+    showPage();
+}
+
+void LessonBuilder::showPage()
+{
+    const LessonPage shown = page() ? *page() : LessonPage();
+    m_pageForm->setEnabled(page());
+    {
+        const QScopedValueRollback showing(m_showing, true);
+        m_text->setPlainText(qt(shown.text));
+        m_task->setCurrentIndex(!shown.question.empty()        ? QuestionTask
+                                    : !shown.challenge.empty() ? ChallengeTask
+                                                               : NoTask);
+        m_prompt->setText(qt(shown.question + shown.challenge));
+        if (!shown.quantity.empty() && m_quantity->findData(qt(shown.quantity)) < 0)
+            m_quantity->addItem(qt(shown.quantity), qt(shown.quantity));
+        m_quantity->setCurrentIndex(std::max(m_quantity->findData(qt(shown.quantity)), 0));
+        m_goals->setText(goalsText(shown.goals));
+        m_explanation->setText(qt(shown.explanation));
+    }
+    readForm();
+}
+
+void LessonBuilder::readForm()
+{
+    const int task = m_task->currentIndex();
+    for (QWidget* field : {m_prompt, m_explanation})
+        m_form->setRowVisible(field, task != NoTask);
+    m_form->setRowVisible(m_quantity, task == QuestionTask);
+    m_form->setRowVisible(m_goals, task == ChallengeTask);
+    m_form->setRowVisible(m_solution, task == ChallengeTask);
+    if (m_showing || !page())
+        return;
+    LessonPage& edited = *page();
+    const std::string prompt = m_prompt->text().toStdString();
+    edited.text = m_text->toPlainText().toStdString();
+    edited.question = task != QuestionTask ? "" : prompt.empty() ? "What does it cost?" : prompt;
+    edited.quantity = task == QuestionTask ? m_quantity->currentData().toString().toStdString() : "";
+    edited.challenge = task != ChallengeTask ? "" : prompt.empty() ? "Meet the goals." : prompt;
+    edited.goals = parseGoals(task == ChallengeTask ? m_goals->text() : QString());
+    edited.explanation = task == NoTask ? "" : m_explanation->text().toStdString();
+    if (task != ChallengeTask)
+        edited.solution.reset();
+    setStyleProperty(m_goals, "invalid", edited.goals.empty());
+    m_pages->currentItem()->setText(
+        QString("%1. %2").arg(m_pages->currentRow() + 1).arg(qt(edited.text).simplified().left(60)));
+}
+
+void LessonBuilder::movePage(int direction)
+{
+    const int row = m_pages->currentRow();
+    if (row < 0 || row + direction < 0 || row + direction >= m_pages->count())
+        return;
+    std::iter_swap(m_lesson.pages.begin() + row, m_lesson.pages.begin() + row + direction);
+    listPages(row + direction);
+}
+
+/// As a student's copy of the program would read it.
+std::optional<Lesson> LessonBuilder::checked()
+{
+    try {
+        return readLesson(writeLesson(m_lesson));
+    } catch (const InputError& error) {
+        showRefusal(this, "The lesson is not complete. Its pages count from 0 here.", error);
+        return std::nullopt;
+    }
+}
+
+bool LessonBuilder::save()
+{
+    const QString path = checked() ? askWhereToSave(this, "Save the lesson", "lesson.coalescope") : QString();
+    if (path.isEmpty())
+        return false;
+    try {
+        writeFileSafely(path, QByteArray::fromStdString(writeLesson(m_lesson)));
+        m_saved = m_lesson;
+        return true;
+    } catch (const InputError& error) {
+        showRefusal(this, "The lesson could not be saved.", error);
+        return false;
+    }
+}
+
+bool LessonBuilder::mayDiscard()
+{
+    return m_lesson == m_saved || m_lesson.pages.empty()
+        || askToSave(parentWidget(), "Save the lesson that you are building?", [this] { return save(); });
+}
+
+} // namespace coalescope

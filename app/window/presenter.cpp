@@ -1,0 +1,92 @@
+#include "app/window/presenter.h"
+
+#include "app/window/lessonbar.h"
+#include "app/window/stage.h"
+#include "app/window/workspace.h"
+#include "views/widgets/controls.h"
+#include "views/widgets/gpupicker.h"
+#include "views/widgets/parametersliders.h"
+#include "views/widgets/sourceedit.h"
+#include "views/widgets/transport.h"
+
+namespace coalescope {
+
+Presenter::Presenter(Workspace& workspace, Stage& stage, LessonBar& lesson, QWidget* parent)
+    : QWidget(parent)
+    , m_workspace(workspace)
+    , m_stage(stage)
+    , m_lesson(lesson)
+    , m_index(new ExpressionEdit("Presented index"))
+    , m_parameters(new ParameterSliders(Qt::Horizontal))
+    , m_gpu(new GpuPicker("Presented GPU"))
+{
+    QPushButton* hideNumbers = makeButton("Hide numbers", "B, or a clicker's blank key");
+    QPushButton* leave = named(makeButton("Exit", "Esc"), "Stop presenting");
+    hideNumbers->setCheckable(true);
+    m_index->setFont(fontOf(type::code.sized(type::lectureSize)));
+    QHBoxLayout* row = makeRow({m_index, m_parameters, m_gpu, hideNumbers, leave}, this);
+    row->setContentsMargins(static_cast<int>(metrics::margin), static_cast<int>(metrics::gap),
+                            static_cast<int>(metrics::margin), static_cast<int>(metrics::gap));
+    row->setStretch(0, 1);
+    row->setStretch(1, 1);
+    row->insertStretch(2, 0);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    hide();
+
+    Document& document = workspace.document;
+    connect(leave, &QPushButton::clicked, this, &Presenter::leaveRequested);
+    connect(hideNumbers, &QPushButton::clicked, &workspace.view, &ViewState::setCostHidden);
+    connect(&workspace.view, &ViewState::styleChanged, this,
+            [this, hideNumbers] { hideNumbers->setChecked(m_workspace.view.costHidden()); });
+    connect(m_index, &SourceEdit::sourceEdited, this, [&document](const std::string& text, const QString& gesture) {
+        document.apply({"Edit index", [&](Scenario& scenario) { scenario.input.pattern.index = text; }, gesture});
+    });
+    connect(m_parameters, &ParameterSliders::edited, &document, &Document::apply);
+    connect(m_gpu, &GpuPicker::chosen, this, [this](const GpuChoice& gpu) { m_workspace.setGpu(gpu); });
+    connect(&document, &Document::changed, this, &Presenter::follow);
+    connect(&workspace.evaluator, &Evaluator::shownChanged, this, &Presenter::follow);
+    connect(&workspace.evaluator, &Evaluator::errorChanged, this, &Presenter::follow);
+}
+
+void Presenter::showEvent(QShowEvent*)
+{
+    follow();
+}
+
+void Presenter::follow()
+{
+    if (!isVisible())
+        return;
+    const Scenario& scenario = m_workspace.document.scenario();
+    const Evaluator& evaluator = m_workspace.evaluator;
+    const std::optional<InputError>& error = evaluator.error();
+    m_index->setVisible(scenario.input.kind == InputKind::Pattern);
+    m_index->setSource(scenario.input.pattern.index);
+    m_index->setError(error && error->place().file == indexField ? std::optional(error->place()) : std::nullopt);
+    m_gpu->setChoice(scenario.gpu);
+    const Kernel* kernel = evaluator.live().workload ? evaluator.live().workload->kernel() : nullptr;
+    m_parameters->setParameters(kernel ? kernel->parameters : std::vector<Parameter>());
+    m_parameters->setValues(scenario.input.options().values);
+}
+
+void Presenter::advance()
+{
+    Transport& transport = m_stage.transport();
+    if (m_workspace.view.costHidden()) {
+        m_workspace.view.setCostHidden(false);
+    } else if (transport.destination() < transport.lastStep() || !m_lesson.turnPage(1)) {
+        transport.step(1);
+    } else {
+        m_stage.rewindNextPicture();
+    }
+}
+
+void Presenter::retreat()
+{
+    if (m_stage.transport().destination() > 0)
+        m_stage.transport().step(-1);
+    else
+        m_lesson.turnPage(-1);
+}
+
+} // namespace coalescope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/analysis/comparison.h"
+
+namespace coalescope {
+
+/// One access, or one kind of access in total, in each pane of a comparison.
+struct DifferenceRow {
+    std::string label;
+    bool total = false;
+    std::vector<std::optional<Counts>> panes; ///< nothing where a pane has no such access
+};
+
+struct Differences {
+    std::vector<std::string> headings;
+    std::vector<DifferenceRow> rows;
+    bool exact = true;
+};
+
+/// Counts each pane's whole input. Throws InputError and Cancelled.
+Differences differencesOf(const std::vector<Exhibit>& exhibits, const Job& job = {});
+
+} // namespace coalescope

@@ -1,0 +1,209 @@
+#include "model/lessons/lesson.h"
+
+#include "model/analysis/workload.h"
+#include "model/lessons/quantity.h"
+#include "model/scenario/opening.h"
+#include "model/scenario/scenariofile.h"
+#include "model/support/textfile.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <locale>
+#include <sstream>
+
+namespace coalescope {
+namespace {
+
+constexpr std::size_t mostPages = 200;
+constexpr std::size_t longestLessonText = 4000;
+
+Scenario selfContained(Scenario scenario)
+{
+    scenario = withoutIdleInputs(std::move(scenario));
+    scenario.input.trace.path.clear();
+    for (Pane& pane : scenario.comparison) {
+        if (pane.pinned)
+            pane.pinned->trace.path.clear();
+    }
+    return scenario;
+}
+
+std::string lessonText(const JsonField& object, std::string_view key)
+{
+    std::string text = object.textOr(key);
+    if (text.size() > longestLessonText)
+        object[key].refuse(fmt::format("may be at most {} bytes long", grouped(longestLessonText)));
+    return text;
+}
+
+std::string readQuantity(const JsonField& field)
+{
+    try {
+        checkQuantity(field.text());
+    } catch (const InputError& error) {
+        field.refuse("is refused: " + error.cause());
+    }
+    return field.text();
+}
+
+LessonPage readPage(const JsonField& object)
+{
+    object.allowOnly({"example", "title", "text", "scenario", "question", "answer", "challenge", "goals", "solution",
+                      "explanation"});
+    LessonPage page{.example = lessonText(object, "example"),
+                    .title = lessonText(object, "title"),
+                    .text = lessonText(object, "text"),
+                    .scenario = selfContained(scenarioFromJson(object["scenario"])),
+                    .question = lessonText(object, "question"),
+                    .challenge = lessonText(object, "challenge"),
+                    .explanation = lessonText(object, "explanation")};
+    if (!page.question.empty() && !page.challenge.empty())
+        object.refuse("may have a question or a challenge, not both");
+    if (!page.question.empty())
+        page.quantity = readQuantity(object["answer"]);
+    for (const JsonField& goal : page.challenge.empty() ? std::vector<JsonField>() : object["goals"].items()) {
+        goal.allowOnly({"quantity", "at_most", "at_least"});
+        const bool atMost = !goal.find("at_least");
+        page.goals.push_back({readQuantity(goal["quantity"]), atMost,
+                              goal[atMost ? "at_most" : "at_least"].integer(0, std::int64_t{1} << 53)});
+    }
+    if (!page.challenge.empty() && (page.goals.empty() || page.goals.size() > 8))
+        object["goals"].refuse("must list one to eight goals");
+    if (const auto solution = object.find("solution")) {
+        // A solution states only what differs from the page's scenario.
+        Json merged = object["scenario"].value();
+        merged.merge_patch(solution->value());
+        page.solution = selfContained(scenarioFromJson(JsonField(merged, "solution")));
+    }
+    return page;
+}
+
+/// The merge patch that turns `from` into `to`.
+Json patchBetween(const Json& from, const Json& to)
+{
+    if (!from.is_object() || !to.is_object())
+        return to;
+    Json patch = Json::object();
+    for (auto entry = from.begin(); entry != from.end(); ++entry) {
+        if (!to.contains(entry.key()))
+            patch[entry.key()] = nullptr;
+    }
+    for (auto entry = to.begin(); entry != to.end(); ++entry) {
+        if (const Json old = from.value(entry.key(), Json()); old != *entry)
+            patch[entry.key()] = patchBetween(old, *entry);
+    }
+    return patch;
+}
+
+Json pageJson(const LessonPage& page)
+{
+    Json object = Json::object();
+    for (const auto& [key, text] : {std::pair{"example", page.example},
+                                    {"title", page.title},
+                                    {"text", page.text},
+                                    {"question", page.question},
+                                    {"answer", page.question.empty() ? "" : page.quantity},
+                                    {"challenge", page.challenge},
+                                    {"explanation", page.explanation}}) {
+        if (!text.empty())
+            object[key] = text;
+    }
+    for (const Goal& goal : page.goals)
+        object["goals"].push_back({{"quantity", goal.quantity}, {goal.atMost ? "at_most" : "at_least", goal.value}});
+    object["scenario"] = scenarioToJson(selfContained(page.scenario));
+    if (page.solution) {
+        Json patch = patchBetween(object["scenario"], scenarioToJson(selfContained(*page.solution)));
+        object["solution"] = std::move(patch);
+    }
+    return object;
+}
+
+} // namespace
+
+std::optional<Lesson> openLesson(const Input& input)
+{
+    std::string head = input.head(512);
+    // UTF-16 has a zero beside every ASCII character.
+    std::erase(head, '\0');
+    if (head.find(fmt::format("\"{}\"", lessonFormat)) == std::string::npos)
+        return std::nullopt;
+    try {
+        return readLesson(decodeText(input.content(largestDocument)));
+    } catch (const InputError& error) {
+        throw error.inFile(input.name());
+    }
+}
+
+Lesson readLesson(std::string_view text)
+{
+    const Json json = parseJson(text);
+    const JsonField root(json);
+    checkFormat(root, lessonFormat, lessonVersion);
+    root.allowOnly({"format", "version", "id", "title", "summary", "pages"});
+    Lesson lesson{lessonText(root, "id"), lessonText(root, "title"), lessonText(root, "summary")};
+    const std::vector<JsonField> pages = root["pages"].items();
+    if (pages.empty() || pages.size() > mostPages)
+        root["pages"].refuse(fmt::format("must list 1 to {} pages", mostPages));
+    for (const JsonField& page : pages)
+        lesson.pages.push_back(readPage(page));
+    return lesson;
+}
+
+std::string writeLesson(const Lesson& lesson)
+{
+    Json root{{"format", lessonFormat}, {"version", lessonVersion},  {"id", lesson.id},
+              {"title", lesson.title},  {"summary", lesson.summary}, {"pages", Json::array()}};
+    for (const LessonPage& page : lesson.pages)
+        root["pages"].push_back(pageJson(page));
+    return prettyJson(root);
+}
+
+ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, const Job& job)
+{
+    const Architecture gpu = page.scenario.gpu.resolve();
+    if (attempt.gpu.custom != page.scenario.gpu.custom || attempt.gpu.resolve().caption() != gpu.caption())
+        return {false, fmt::format("This challenge is set on {}.", gpu.caption())};
+    const Report before = prepareWorkload(page.scenario.input, page.scenario.gpu)->analyze(job);
+    const Report after = prepareWorkload(attempt.input, attempt.gpu)->analyze(job);
+    for (Space space : allSpaces) {
+        for (Operation operation : allOperations) {
+            const Counts& was = before.totals.at(space, operation);
+            const Counts& is = after.totals.at(space, operation);
+            if (is.bytesRequested < was.bytesRequested && (is.requests < was.requests || space != Space::Local))
+                return {false,
+                        fmt::format("The {} {}s must still touch as many bytes as they did.", nameOf(space),
+                                    nameOf(operation))};
+        }
+    }
+    ChallengeResult result{true};
+    for (const Goal& goal : page.goals) {
+        const double value = evaluateQuantity(attempt, goal.quantity, job);
+        const auto wanted = static_cast<double>(goal.value);
+        const bool met = goal.atMost ? value <= wanted : value >= wanted;
+        result.met = result.met && met;
+        result.status
+            += fmt::format("{}{}: {}{}.", result.status.empty() ? "" : " ", capitalized(quantityMeaning(goal.quantity)),
+                           quantityText(goal.quantity, value),
+                           met ? "" : fmt::format(", and the goal is {}", quantityText(goal.quantity, wanted)));
+    }
+    return result;
+}
+
+bool answerMatches(std::string_view typed, std::string_view quantity, double value)
+{
+    const bool percentage = quantityText(quantity, value).ends_with('%');
+    std::string number(typed);
+    if (percentage)
+        std::replace(number.begin(), number.end(), ',', '.');
+    std::erase_if(number, [](char c) { return c == ',' || c == ' '; });
+    std::istringstream stream(number);
+    stream.imbue(std::locale::classic());
+    double guess = 0;
+    return stream >> guess && std::abs(guess - value) <= (percentage ? 0.5 : 0);
+}
+
+} // namespace coalescope

@@ -1,0 +1,170 @@
+#include "model/lessons/quantity.h"
+
+#include "model/analysis/comparison.h"
+#include "model/analysis/reuse.h"
+#include "model/analysis/sweep.h"
+#include "model/memory/rules.h"
+#include "model/support/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace coalescope {
+namespace {
+
+std::string_view quantityName(std::string_view quantity)
+{
+    return quantity.substr(0, quantity.find('@'));
+}
+
+/// "shared.load.conflicts", "shared.conflicts" or "total.conflicts".
+struct LaunchQuantity {
+    std::optional<Space> space;
+    std::optional<Operation> operation;
+    Metric metric = Metric::Cost;
+};
+
+std::optional<LaunchQuantity> launchQuantity(std::string_view name)
+{
+    const std::size_t first = name.find('.');
+    const std::size_t last = name.rfind('.');
+    const auto metric = std::find(metricNames.begin(), metricNames.end(), name.substr(last + 1));
+    if (first == std::string_view::npos || metric == metricNames.end())
+        return std::nullopt;
+    const LaunchQuantity result{spaceNamed(name.substr(0, first)),
+                                first < last ? operationNamed(name.substr(first + 1, last - first - 1)) : std::nullopt,
+                                static_cast<Metric>(metric - metricNames.begin())};
+    return (result.space || name.substr(0, first) == "total") && (first == last || result.operation)
+        ? std::optional(result)
+        : std::nullopt;
+}
+
+double evaluateLaunch(const Totals& totals, const LaunchQuantity& quantity)
+{
+    Counts counts;
+    for (Space space : allSpaces) {
+        for (Operation operation : allOperations) {
+            if (space == quantity.space.value_or(space) && operation == quantity.operation.value_or(operation))
+                counts += totals.at(space, operation);
+        }
+    }
+    return measure(quantity.metric, counts);
+}
+
+} // namespace
+
+const std::vector<QuantityKind>& quantityKinds()
+{
+    static const std::vector<QuantityKind> kinds{
+        {"cost", "the cost of the shown request"},
+        {"ideal", "its ideal cost"},
+        {"sectors", "sectors that it touches"},
+        {"lines", "lines that it touches"},
+        {"bytes_moved", "bytes that it moves"},
+        {"bytes_used", "bytes that it uses"},
+        {"efficiency", "its efficiency"},
+        {"conflicts", "its bank conflicts"},
+        {"ways", "the N of its N-way conflict"},
+        {"parts", "requests that its access becomes"},
+        {"total.requests", "requests in the launch"},
+        {"total.transactions", "transactions in the launch"},
+        {"total.conflicts", "bank conflicts in the launch"},
+        {"total.excess", "cost above the ideal in the launch"},
+        {"shared_bytes", "bytes of shared memory"},
+        {"after_l1", "bytes that loads fetch after L1"},
+        {"dram_written", "bytes written to DRAM"},
+    };
+    return kinds;
+}
+
+std::string quantityMeaning(std::string_view quantity)
+{
+    const std::string_view name = quantityName(quantity);
+    const std::string gpu
+        = name == quantity ? "" : fmt::format(" on {}", architectureNamed(quantity.substr(name.size() + 1)).id);
+    for (const QuantityKind& kind : quantityKinds()) {
+        if (kind.name == name)
+            return std::string(kind.meaning) + gpu;
+    }
+    if (!launchQuantity(name))
+        throw InputError(inQuotes(name) + " is not a quantity that the model computes");
+    std::string words(name);
+    std::replace_if(words.begin(), words.end(), [](char c) { return c == '.' || c == '_'; }, ' ');
+    return words + gpu;
+}
+
+void checkQuantity(std::string_view quantity)
+{
+    quantityMeaning(quantity);
+}
+
+double evaluateQuantity(const Scenario& scenario, std::string_view quantity, const Job& job)
+{
+    checkQuantity(quantity);
+    const std::string_view name = quantityName(quantity);
+    auto workload = prepareWorkload(scenario.input, scenario.gpu);
+    Shown shown = workload->show(scenario.selection, job);
+    if (name != quantity) {
+        const auto other = prepareWorkload(scenario.input, scenario.gpu.switchedTo(quantity.substr(name.size() + 1)));
+        shown = other->show(other->counterpart(*workload, shown), job);
+        workload = other;
+    }
+    if (const auto launch = launchQuantity(name))
+        return evaluateLaunch(workload->analyze(job).totals, *launch);
+    if (name == "shared_bytes")
+        return workload->kernel() ? static_cast<double>(workload->kernel()->sharedBytes) : 0;
+    if (name == "after_l1" || name == "dram_written") {
+        const ReuseCounts reuse = countReuse(*workload, job);
+        return static_cast<double>(name == "after_l1" ? reuse.l1MissBytes : reuse.dramWriteBytes);
+    }
+    if (shown.parts.empty())
+        throw InputError("there is no request to ask about: " + shown.absence);
+    const Service service = serveRequest(workload->gpu(), shown.request());
+    if (const auto metric = std::find(metricNames.begin(), metricNames.end(), name); metric != metricNames.end())
+        return measure(static_cast<Metric>(metric - metricNames.begin()), service.counts);
+    return static_cast<double>(name == "ideal"            ? service.counts.idealCost()
+                                   : name == "bytes_used" ? service.counts.bytesRequested
+                                   : name == "parts"      ? shown.parts.size()
+                                                          : static_cast<std::uint64_t>(conflictWays(service)));
+}
+
+std::string quantityText(std::string_view quantity, double value)
+{
+    return quantityName(quantity).ends_with("efficiency") ? percent(value / 100)
+                                                          : grouped(static_cast<std::uint64_t>(std::llround(value)));
+}
+
+std::vector<Placeholder> placeholdersIn(std::string_view text)
+{
+    constexpr std::size_t longest = 80;
+    std::vector<Placeholder> found;
+    for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{', open + 1)) {
+        const std::size_t length = text.substr(open, longest).find('}');
+        if (length == std::string_view::npos)
+            continue;
+        const std::string_view inside = text.substr(open + 1, length - 1);
+        const std::size_t start = inside.find('=') + 1;
+        try {
+            checkQuantity(inside.substr(start));
+            if (inside.find('{') == std::string_view::npos)
+                found.push_back({open, length + 1, std::string(inside.substr(0, start ? start - 1 : 0)),
+                                 std::string(inside.substr(start))});
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+    return found;
+}
+
+std::string filledText(std::string text, const Scenario& scenario, const Job& job)
+{
+    const std::vector<Placeholder> places = placeholdersIn(text);
+    for (auto place = places.rbegin(); place != places.rend(); ++place)
+        text.replace(place->offset, place->length,
+                     quantityText(place->quantity, evaluateQuantity(scenario, place->quantity, job)));
+    return text;
+}
+
+} // namespace coalescope

@@ -1,0 +1,179 @@
+#include "app/window/lessonbar.h"
+#include "app/window/stage.h"
+#include "model/lessons/course.h"
+#include "tests/support/program.h"
+#include "tests/support/scenechecks.h"
+#include "tests/support/windowdriver.h"
+#include "views/scene/worksheet.h"
+#include "views/widgets/requestcanvas.h"
+#include "views/widgets/transport.h"
+
+#include <QtWidgets>
+
+namespace coalescope::test {
+
+class TeachingWindowTest : public QObject {
+    Q_OBJECT
+
+    static void openFromGallery(WindowDriver& user, int lesson)
+    {
+        user.onDialog([&user, lesson](QDialog*) {
+            auto* shelf = user.find<QListWidget>("Course");
+            QTRY_VERIFY(!shelf->item(lesson)->icon().isNull());
+            user.message = shelf->item(lesson)->text();
+            QTest::mouseClick(shelf->viewport(), Qt::LeftButton, {},
+                              shelf->visualItemRect(shelf->item(lesson)).center());
+            user.click("Open from the gallery");
+        });
+        user.click("Examples and lessons");
+    }
+
+private slots:
+    void aStudentPredictsSolvesAndIsRemembered()
+    {
+        WindowDriver user;
+        openFromGallery(user, 1);
+        QVERIFY(!user.picture().contains("sector") && !user.shows("Figure 1") && !user.shows("Generations"));
+        user.type("Your answer", "4");
+        user.click("Reveal");
+        VERIFY_CONTAINS(user.label("Lesson result"), "Not 4, but 5.");
+        VERIFY_CONTAINS(user.picture(), "5 sectors where 4 would do");
+        user.click("Next page");
+        VERIFY_CONTAINS(user.label("Lesson result"), "Not yet");
+        user.type("offset value", "16");
+        VERIFY_CONTAINS(user.label("Lesson result"), "Solved");
+        user.click("Next page");
+        VERIFY_CONTAINS(user.label("Lesson heading"), "A stride · 1 of");
+
+        WindowDriver later;
+        openFromGallery(later, 1);
+        VERIFY_CONTAINS(later.message, "✓");
+    }
+
+    void theWholeCourseFitsAProjector()
+    {
+        WindowDriver user({1280, 720});
+        user.window.lessonBar().start(builtInLessons().front(), 0);
+        user.settle();
+        int pages = 0;
+        for (; user.window.lessonBar().lesson(); ++pages) {
+            if (user.shows("Reveal"))
+                user.click("Reveal");
+            if (user.shows("Show a solution")) {
+                user.click("Show a solution");
+                VERIFY_CONTAINS(user.label("Lesson result"), "Solved");
+            }
+            const QString page = user.label("Lesson heading");
+            QVERIFY2(textFault(user.window.stage().canvas().scene()).isEmpty(), qPrintable(page));
+            QVERIFY2(user.window.size() == QSize(1280, 720)
+                         && user.window.stage().canvas().verticalScrollBar()->maximum() == 0,
+                     qPrintable(page));
+            QVERIFY2(!user.shows("Picture notice"), qPrintable(page));
+            user.click("Next page");
+        }
+        QVERIFY(pages > 50);
+    }
+
+    void aClickerRevealsStepsAndTurnsPages()
+    {
+        WindowDriver user({1280, 720});
+        user.window.lessonBar().start(*findLesson("banks"), 0);
+        user.press("F5");
+        QVERIFY(user.window.isFullScreen() && !user.shows("Index") && user.shows("Presented index"));
+        user.press("PgDown");
+        VERIFY_CONTAINS(user.picture(), "What does this access cost?");
+        user.press("PgDown");
+        VERIFY_CONTAINS(user.picture(), "4-way bank conflict");
+        user.press("PgUp");
+        QTRY_COMPARE(user.label("Step"), "Step 6 of 7 · wavefront 4");
+        user.type("stride value", "8");
+        VERIFY_CONTAINS(user.picture(), "8-way bank conflict");
+        user.find("Picture")->setFocus();
+        user.press("B");
+        QVERIFY(!user.picture().contains("8-way"));
+        user.press("Esc");
+        QVERIFY(!user.window.isFullScreen() && user.shows("Index"));
+    }
+
+    void aTeacherBuildsALessonAndHandsItOut()
+    {
+        WindowDriver teacher;
+        teacher.trigger("Build a lesson");
+        teacher.type("Lesson title", "<b>Mine</b>");
+        teacher.click("Add the window's scenario");
+        teacher.type("Page text", "It uses {bytes_used} bytes.");
+        teacher.choose("Task", "Predict");
+        teacher.type("Prompt", "How many lines?");
+        teacher.choose("Answer", "{lines}");
+        const QString file = teacher.folder.filePath("mine.coalescope");
+        teacher.onFileDialog(file);
+        teacher.click("Save the lesson");
+
+        WindowDriver student;
+        student.drop(file);
+        QCOMPARE(student.label("Lesson heading"), "<b>Mine</b> · 1 of 1");
+        QCOMPARE(student.label("Lesson text"), "It uses 128 bytes.");
+        student.type("Your answer", "2");
+        student.click("Reveal");
+        VERIFY_CONTAINS(student.label("Lesson result"), "Right: 2");
+        QCOMPARE(runProgram({"render", file, "--worksheet", "-o", teacher.folder.filePath("sheet.pdf")}).status, 0);
+    }
+
+    void termsExplainThemselves()
+    {
+        WindowDriver user;
+        VERIFY_CONTAINS(user.find<QLabel>("Why")->text(), "href='sector'");
+        auto* rule = user.find<QLabel>("Rule");
+        // Its second word is "request".
+        user.hover(rule, {rule->fontMetrics().horizontalAdvance("A req"), rule->fontMetrics().height() / 2});
+        QTRY_VERIFY(QToolTip::text().contains("One memory instruction"));
+    }
+
+    void theExportDialogPreviewsWhatItWrites()
+    {
+        WindowDriver user;
+        const QString file = user.folder.filePath("figure.svg");
+        user.onDialog([&](QDialog*) {
+            user.type("Figure title", "a<b> & 50%");
+            user.type("Steps", "3,8");
+            user.click("Legend");
+            user.choose("Theme", "Greyscale");
+            user.message = textOf(user.find<SceneView>("Preview")->scene());
+            user.onFileDialog(file);
+            user.click("Export…");
+        });
+        user.press("Ctrl+E");
+        const QString svg = asQString(fileText(file.toStdString()));
+        QVERIFY(user.message.contains("Step 3") && !user.message.contains("not moved"));
+        for (const QString& line : user.message.split('\n', Qt::SkipEmptyParts))
+            VERIFY_CONTAINS(svg, '>' + line.toHtmlEscaped() + "</text>");
+    }
+
+    void worksheetsAreCleanAndKeepTheirAnswers()
+    {
+        for (const Lesson& lesson : builtInLessons()) {
+            for (const Scene& page : composeWorksheet(lesson, Theme::of(Theme::Kind::Light))) {
+                QVERIFY2(textFault(page).isEmpty(), qPrintable(page.title + ": " + textFault(page)));
+                QCOMPARE(textOf(page).contains("Answer: "), page.title.startsWith("Answer key"));
+            }
+        }
+    }
+
+    void everyExampleRendersInEveryStillFormat()
+    {
+        QCOMPARE(runProgram({"examples", "--json"}).json().array().size(), std::ssize(builtInExamples()));
+        for (const LessonPage* example : builtInExamples()) {
+            const FigureSource source = figureOf(example->scenario, {});
+            const QString fault = textFault(stillOf(source, {}));
+            QVERIFY2(fault.isEmpty(), qPrintable(asQString(example->example) + ": " + fault));
+            for (FigureFormat format : {FigureFormat::Svg, FigureFormat::Pdf, FigureFormat::Png, FigureFormat::Tikz})
+                QVERIFY(exportFigure(source, format, {.scale = 1}).size() > 2000);
+        }
+    }
+};
+
+COALESCOPE_SUITE(TeachingWindowTest)
+
+} // namespace coalescope::test
+
+#include "teachingwindowtest.moc"

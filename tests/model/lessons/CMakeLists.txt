@@ -1,0 +1,2 @@
+coalescope_suites(model_tests
+    coursetest.cpp)

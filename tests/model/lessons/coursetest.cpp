@@ -1,0 +1,121 @@
+#include "model/lessons/course.h"
+#include "model/lessons/quantity.h"
+#include "model/scenario/scenariofile.h"
+#include "tests/support/scenarios.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+namespace coalescope::test {
+
+class CourseTest : public QObject {
+    Q_OBJECT
+
+    static QSet<QString> numbersIn(QString text)
+    {
+        static const QRegularExpression number(R"((?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?)");
+        QSet<QString> numbers;
+        for (const QRegularExpressionMatch& match :
+             number.globalMatch(text.replace(QRegularExpression("(?<=\\d),(?!\\d{3})"), " ")))
+            numbers << match.captured().remove(',');
+        return numbers;
+    }
+
+    /// What a page may state without asking the model for it: its own inputs and goals, and the GPU's sizes.
+    static QSet<QString> givenNumbers(const LessonPage& page)
+    {
+        QSet<QString> given = numbersIn(asQString(writeScenario(page.scenario)));
+        const Architecture gpu = page.scenario.gpu.resolve();
+        const ArchitectureSizes sizes = sizesOf(gpu);
+        const int width = exhibitOf(page.scenario).shown.request().instruction.width;
+        for (int size :
+             {0, gpu.warpSize, sizes.sectorBytes, sizes.lineBytes, sizes.banks, sizes.bankBytes, width, 8 * width,
+              sizes.sectorBytes / width, gpu.maxWidth(Space::Global, Operation::Load), 16 * width})
+            given << QString::number(size);
+        for (const Goal& goal : page.goals)
+            given << QString::number(goal.value);
+        for (const Architecture& other : builtInArchitectures())
+            given += numbersIn(asQString(other.version));
+        return given;
+    }
+
+private slots:
+    void everyNumberIsHeldAgainstTheModel()
+    {
+        QStringList faults;
+        for (const Lesson& lesson : builtInLessons()) {
+            for (const LessonPage& page : lesson.pages) {
+                std::string text = page.text + ' ' + page.question + ' ' + page.challenge + ' ' + page.explanation;
+                const std::vector<Placeholder> places = placeholdersIn(text);
+                for (auto place = places.rbegin(); place != places.rend(); ++place) {
+                    const std::string computed
+                        = quantityText(place->quantity, evaluateQuantity(page.scenario, place->quantity));
+                    if (computed != place->stated)
+                        faults << asQString(lesson.id + ": " + place->quantity + " is " + computed + ", not "
+                                            + place->stated);
+                    text.erase(place->offset, place->length);
+                }
+                for (const QString& number : numbersIn(asQString(text)) - givenNumbers(page))
+                    faults << asQString(lesson.id) + ": nothing vouches for " + number;
+                if (text.find('{') != std::string::npos)
+                    faults << asQString(lesson.id) + ": a placeholder is misspelt";
+            }
+        }
+        QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
+    }
+
+    void everyPageIsExactAndEveryChallengeCanBeMet()
+    {
+        QVERIFY(builtInLessons().size() >= 20 && builtInExamples().size() >= 20);
+        for (const Lesson& lesson : builtInLessons()) {
+            QVERIFY(readLesson(writeLesson(lesson)) == lesson);
+            for (const LessonPage& page : lesson.pages) {
+                QVERIFY2(exhibitOf(page.scenario).workload->analyze().exact(), page.text.c_str());
+                QVERIFY2(!findLesson(page.example), page.example.c_str());
+                if (page.challenge.empty())
+                    continue;
+                QVERIFY2(!judgeChallenge(page, page.scenario).met, page.challenge.c_str());
+                QVERIFY2(judgeChallenge(page, page.solution.value()).met, page.challenge.c_str());
+            }
+        }
+    }
+
+    void aChallengeCannotBeWonByDoingLess()
+    {
+        const LessonPage& page = findLesson("banks")->pages.back();
+        Scenario lazy = page.scenario;
+        lazy.input.pattern.index = "0";
+        VERIFY_CONTAINS(judgeChallenge(page, lazy).status, "as many bytes");
+        lazy = *page.solution;
+        lazy.gpu = {"sm_35"};
+        QVERIFY(!judgeChallenge(page, lazy).met);
+    }
+
+    void answersAreReadAsPeopleTypeThem()
+    {
+        QVERIFY(answerMatches("2,304 sectors", "cost", 2304));
+        QVERIFY(answerMatches("12,5 %", "efficiency", 12.5));
+        QVERIFY(answerMatches("17", "efficiency", 16.67));
+        QVERIFY(!answerMatches("4", "cost", 5));
+        QVERIFY(!answerMatches("", "conflicts", 0));
+    }
+
+    void aLessonNamesWhatIsWrongAndKeepsNoPaths()
+    {
+        const auto lesson = [](const std::string& page) {
+            return readLesson(
+                R"({"format": "coalescope-lesson", "version": 1, "pages": [{"scenario": {"input": "trace", "trace": {"path": "/etc/x"}})"
+                + page + "}]}");
+        };
+        QCOMPARE(lesson("").pages[0].scenario.input.trace.path, "");
+        VERIFY_CONTAINS(refusal([&] { lesson(R"(, "question": "?", "answer": "speed")"); }), "\"pages[0].answer\"");
+        QCOMPARE(filledText("if (x) { y; } costs {cost@sm_13}", patternScenario("threadIdx.x + 1")),
+                 "if (x) { y; } costs 3");
+    }
+};
+
+COALESCOPE_SUITE(CourseTest)
+
+} // namespace coalescope::test
+
+#include "coursetest.moc"
