@@ -2,6 +2,7 @@ coalescope_suites(gui_tests
     commandlinetest.cpp
     filewindowtest.cpp
     kernelwindowtest.cpp
+    monkeytest.cpp
     patternwindowtest.cpp
     teachingwindowtest.cpp
     tracewindowtest.cpp
