@@ -143,8 +143,8 @@ void addForArray(const Subject& subject, int array, std::vector<Candidate>& cand
 {
     const ArrayInfo& info = subject.array(array);
     const auto add = [&](Kind kind, auto make) {
-        candidates.push_back(
-            {kind, info.name, [make, name = info.name](const Subject& s) { return make(s, s.arrayNamed(name)); }});
+        candidates.push_back({kind, kind == Kind::StructSize ? info.elementType : info.name,
+                              [make, name = info.name](const Subject& s) { return make(s, s.arrayNamed(name)); }});
     };
     if (info.space == Space::Global && (subject.isPattern() || info.start % profilerLineBytes)) {
         for (int bytes : {profilerSectorBytes, profilerLineBytes})

@@ -10,7 +10,7 @@ struct Candidate {
     enum class Kind { Padding, Swizzle, Transposition, Fields, StructSize, Widening, Alignment, Axes };
 
     Kind kind = Kind::Padding;
-    std::string target; ///< an array or a parameter; empty for the whole kernel
+    std::string target; ///< an array, a struct or a parameter; empty for the whole kernel
     std::function<Change(const Subject&)> make;
 };
 

@@ -181,6 +181,8 @@ Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& mov
                 return true;
             const Instruction& instruction = issued.request.instruction;
             const Move* move = moveOf[issued.array];
+            if (move && !move->checksLoads && instruction.operation == Operation::Load)
+                return true;
             for (int lane : Lanes(issued.request.addressingLanes())) {
                 const auto offset
                     = static_cast<std::int64_t>(issued.request.addresses[lane] - kernel.arrays[issued.array].start);

@@ -39,6 +39,7 @@ struct Move {
 
     int grain = 1; ///< so many aligned bytes stay together
     std::function<std::int64_t(std::int64_t)> place; ///< of a byte, from element 0; empty if it stays
+    bool checksLoads = true; ///< false where a copy replaces a reference, and so reads more fields
 };
 
 using Moves = std::map<std::string, Move>; ///< by array name

@@ -89,7 +89,8 @@ public:
         }
 
         const Subject after = m_subject.with(m_edits.result());
-        const Moves moves{{m_info.name, moveFor(count)}};
+        Moves moves{{m_info.name, moveFor(count)}};
+        moves[m_info.name].checksLoads = !m_copiesReferences;
         m_subject.confirm(after, moves, stationary(moves), std::nullopt);
         Change change{
             fmt::format("Store {} as {}", m_info.name,
@@ -253,6 +254,8 @@ private:
                                    fmt::format("{}set({}, {})", path, index, m_edits.textOf(parent[1].span)));
         if (!isOnlyRead(use))
             m_code.refuse(parent.span, "this needs the struct in one piece, through a pointer or a reference");
+        m_copiesReferences
+            |= parent.kind != Syntax::Variable && (parent.kind != Syntax::Assign || !parent.text.empty());
         m_edits.replace(use.span, fmt::format("{}get({})", path, index));
     }
 
@@ -343,6 +346,7 @@ private:
     bool m_isPointer;
     std::optional<int> m_tile;
     Edits m_edits;
+    bool m_copiesReferences = false; ///< a function or operator may have taken the struct by reference
 };
 
 } // namespace

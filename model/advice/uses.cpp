@@ -32,10 +32,10 @@ void attach(const Code& code, const Node& name, Mention& mention)
     if (isFirstChild(parent, &name, Syntax::Subscript) && !parent->has(lang::FromMacro))
         mention.index = parent->child(1);
     const std::size_t sign = code.tokenAt(name.span.end);
-    if (!mention.subscripts.empty() || !code.token(sign).is("+") || name.has(lang::InMacroArgument))
+    if (!mention.subscripts.empty() || !code.token(sign).is("+"))
         return;
     for (const Node* sum = &name; isFirstChild(parent, sum, Syntax::Binary) && isOneOf(parent->text, "+ -")
-         && parent->span.begin == name.span.begin;
+         && parent->span.begin == name.span.begin && code.bindingOf(parent->span) <= Code::Binding::Sum;
          parent = code.parentOf(*sum)) {
         sum = mention.index = parent;
         mention.subscripts = {{code.token(sign + 1).span.begin, sum->span.end}};
