@@ -273,17 +273,16 @@ private:
             return true;
         const auto position = static_cast<std::size_t>(std::find(parent.children.begin(), parent.children.end(), &use)
                                                        - parent.children.begin());
-        bool known
-            = lang::isOneOf((*call)[0].text, "dot length normalize cross") || (*call)[0].text.starts_with("make_");
-        for (const Node* item : m_code.root().children) {
-            const Node* parameter = item->kind == Syntax::Function && item->text == (*call)[0].text
-                ? (*item)[1].child(position)
-                : nullptr;
-            if (parameter && (*parameter)[0].kind == Syntax::ReferenceType && !parameter->has(lang::Const))
-                return false;
+        const std::string_view callee = (*call)[0].kind == Syntax::Member ? (*call)[0][1].text : (*call)[0].text;
+        bool known = lang::isOneOf(callee, "dot length normalize cross") || callee.starts_with("make_");
+        bool mayWrite = false;
+        lang::walk(m_code.root(), [&](const Node& node) {
+            const Node* parameter
+                = node.kind == Syntax::Function && node.text == callee ? node[1].child(position) : nullptr;
             known |= parameter != nullptr;
-        }
-        return known;
+            mayWrite |= parameter && (*parameter)[0].kind == Syntax::ReferenceType && !parameter->has(lang::Const);
+        });
+        return known && !mayWrite;
     }
 
     std::int64_t packedBytes() const
