@@ -69,7 +69,10 @@ std::string gainOf(const Trial& trial, const Outcome& before)
 
 void rankTrials(std::vector<Trial>& trials)
 {
-    std::stable_sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) { return a.rank() < b.rank(); });
+    // Among equals, the order in which they were proposed.
+    std::sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
+        return a.rank() != b.rank() ? a.rank() < b.rank() : std::less<>()(a.candidate, b.candidate);
+    });
 }
 
 std::vector<Fix> fixesOf(const std::vector<Trial>& trials, const Outcome& before, bool whole)
@@ -156,7 +159,7 @@ private:
             if (isBetter(trial.outcome, earlier ? earlier->outcome : m_before))
                 return trial;
         } catch (const InputError&) {
-            // A rewrite whose meaning is in doubt is not offered.
+            return std::nullopt; // its meaning is in doubt
         }
         return std::nullopt;
     }

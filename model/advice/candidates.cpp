@@ -173,7 +173,7 @@ void addForArray(const Subject& subject, int array, std::vector<Candidate>& cand
         if (isTile(subject, array))
             TileSearch(subject, array).addTo(candidates);
     } catch (const InputError&) {
-        // A tile that cannot be rewritten gets no suggestion.
+        return; // a tile that cannot be rewritten gets no suggestion
     }
 }
 
@@ -203,7 +203,8 @@ std::vector<Candidate> candidatesFor(const Subject& subject)
     std::vector<int> arrays(excess.size());
     std::iota(arrays.begin(), arrays.end(), 0);
     std::erase_if(arrays, [&](int array) { return excess[array] == 0; });
-    std::stable_sort(arrays.begin(), arrays.end(), [&](int a, int b) { return excess[a] > excess[b]; });
+    std::sort(arrays.begin(), arrays.end(),
+              [&](int a, int b) { return std::pair(excess[b], a) < std::pair(excess[a], b); });
     arrays.resize(std::min(arrays.size(), mostArrays));
 
     std::vector<Candidate> candidates;

@@ -167,6 +167,7 @@ Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& mov
     constexpr std::uint64_t overrun = 256;
     Footprint footprint{{}, std::vector<bool>(kernel.sites.size())};
     std::vector<const Move*> moveOf;
+    moveOf.reserve(kernel.arrays.size());
     for (const ArrayInfo& array : kernel.arrays)
         moveOf.push_back(moves.contains(array.name) ? &moves.at(array.name) : nullptr);
 

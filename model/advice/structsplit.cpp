@@ -82,7 +82,7 @@ public:
         for (const Node* name : m_uses.names)
             followReference(*name, names);
         // Last first, so that what stands inside an access, or is assigned to it, is done before it.
-        std::stable_sort(names.begin(), names.end(), [](auto* a, auto* b) { return a->span.begin > b->span.begin; });
+        std::sort(names.begin(), names.end(), [](auto* a, auto* b) { return a->span.begin > b->span.begin; });
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (i == 0 || names[i]->span != names[i - 1]->span)
                 rewrite(*names[i]);

@@ -60,6 +60,7 @@ std::int64_t Tile::writtenPitch() const
             ++votes[value];
     };
     std::vector<const Node*> uses;
+    uses.reserve(m_uses.names.size() + m_uses.mentions.size());
     for (const Node* name : m_uses.names)
         uses.push_back(m_code.parentOf(*name)->kind == Syntax::Subscript ? m_code.parentOf(*name)->child(1) : nullptr);
     for (const Mention& mention : m_uses.mentions)
