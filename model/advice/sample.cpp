@@ -167,6 +167,7 @@ Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& mov
     constexpr std::uint64_t overrun = 256;
     Footprint footprint{{}, std::vector<bool>(kernel.sites.size())};
     std::vector<const Move*> moveOf;
+    moveOf.reserve(kernel.arrays.size());
     for (const ArrayInfo& array : kernel.arrays)
         moveOf.push_back(moves.contains(array.name) ? &moves.at(array.name) : nullptr);
 
@@ -181,6 +182,8 @@ Footprint footprintOf(const Kernel& kernel, const Warps& warps, const Moves& mov
                 return true;
             const Instruction& instruction = issued.request.instruction;
             const Move* move = moveOf[issued.array];
+            if (move && !move->checksLoads && instruction.operation == Operation::Load)
+                return true;
             for (int lane : Lanes(issued.request.addressingLanes())) {
                 const auto offset
                     = static_cast<std::int64_t>(issued.request.addresses[lane] - kernel.arrays[issued.array].start);

@@ -82,14 +82,15 @@ public:
         for (const Node* name : m_uses.names)
             followReference(*name, names);
         // Last first, so that what stands inside an access, or is assigned to it, is done before it.
-        std::stable_sort(names.begin(), names.end(), [](auto* a, auto* b) { return a->span.begin > b->span.begin; });
+        std::sort(names.begin(), names.end(), [](auto* a, auto* b) { return a->span.begin > b->span.begin; });
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (i == 0 || names[i]->span != names[i - 1]->span)
                 rewrite(*names[i]);
         }
 
         const Subject after = m_subject.with(m_edits.result());
-        const Moves moves{{m_info.name, moveFor(count)}};
+        Moves moves{{m_info.name, moveFor(count)}};
+        moves[m_info.name].checksLoads = !m_copiesReferences;
         m_subject.confirm(after, moves, stationary(moves), std::nullopt);
         Change change{
             fmt::format("Store {} as {}", m_info.name,
@@ -253,6 +254,8 @@ private:
                                    fmt::format("{}set({}, {})", path, index, m_edits.textOf(parent[1].span)));
         if (!isOnlyRead(use))
             m_code.refuse(parent.span, "this needs the struct in one piece, through a pointer or a reference");
+        m_copiesReferences
+            |= parent.kind != Syntax::Variable && (parent.kind != Syntax::Assign || !parent.text.empty());
         m_edits.replace(use.span, fmt::format("{}get({})", path, index));
     }
 
@@ -270,17 +273,16 @@ private:
             return true;
         const auto position = static_cast<std::size_t>(std::find(parent.children.begin(), parent.children.end(), &use)
                                                        - parent.children.begin());
-        bool known
-            = lang::isOneOf((*call)[0].text, "dot length normalize cross") || (*call)[0].text.starts_with("make_");
-        for (const Node* item : m_code.root().children) {
-            const Node* parameter = item->kind == Syntax::Function && item->text == (*call)[0].text
-                ? (*item)[1].child(position)
-                : nullptr;
-            if (parameter && (*parameter)[0].kind == Syntax::ReferenceType && !parameter->has(lang::Const))
-                return false;
+        const std::string_view callee = (*call)[0].kind == Syntax::Member ? (*call)[0][1].text : (*call)[0].text;
+        bool known = lang::isOneOf(callee, "dot length normalize cross") || callee.starts_with("make_");
+        bool mayWrite = false;
+        lang::walk(m_code.root(), [&](const Node& node) {
+            const Node* parameter
+                = node.kind == Syntax::Function && node.text == callee ? node[1].child(position) : nullptr;
             known |= parameter != nullptr;
-        }
-        return known;
+            mayWrite |= parameter && (*parameter)[0].kind == Syntax::ReferenceType && !parameter->has(lang::Const);
+        });
+        return known && !mayWrite;
     }
 
     std::int64_t packedBytes() const
@@ -343,6 +345,7 @@ private:
     bool m_isPointer;
     std::optional<int> m_tile;
     Edits m_edits;
+    bool m_copiesReferences = false; ///< a function or operator may have taken the struct by reference
 };
 
 } // namespace
