@@ -95,7 +95,7 @@ std::vector<const Node*> kernelsOf(const Node& root)
             kernels.push_back(item);
         else if (isDefinition && item->text != "main")
             helpers.insert(helpers.begin(), item);
-        isFragment |= item->kind < Syntax::Invalid;
+        isFragment |= item->kind <= Syntax::Invalid;
         if (item->kind == Syntax::Variable && item->child(1))
             lang::walk((*item)[1], [&](const Node& part) {
                 isFragment |= part.kind == Syntax::Subscript || part.text == "threadIdx";
@@ -155,6 +155,22 @@ const Node* chooseKernel(Compilation& compilation, std::vector<std::string>& nam
     return kernel;
 }
 
+/// A brace too many ends a kernel early, and leaves the rest of it at file scope.
+void warnOfLooseAccesses(Compilation& compilation)
+{
+    for (const Node* item : compilation.unit->root->children) {
+        const Node* access = nullptr;
+        if (item->kind < Syntax::Invalid)
+            lang::walk(*item,
+                       [&](const Node& part) { access = !access && part.kind == Syntax::Subscript ? &part : access; });
+        if (access) {
+            return lang::addWarning(compilation.warnings,
+                                    {"this stands outside the kernel, and is not counted",
+                                     compilation.unit->source->place(access->span), true});
+        }
+    }
+}
+
 } // namespace
 
 Kernel compileKernel(std::string_view source, const KernelOptions& options, const Architecture& gpu)
@@ -166,6 +182,8 @@ Kernel compileKernel(std::string_view source, const KernelOptions& options, cons
     unit.root = lang::parseFile(unit, unit.tokens);
     std::vector<std::string> names;
     const Node* function = chooseKernel(compilation, names);
+    if (function)
+        warnOfLooseAccesses(compilation);
 
     // Sizes that the host code gets from elsewhere are invented as if for 1,024 threads.
     const lang::HostLaunch host
@@ -195,7 +213,7 @@ Kernel compileKernel(std::string_view source, const KernelOptions& options, cons
                           true});
     }
     if (!function && kernel.sites.empty() && kernel.arrays.empty())
-        lang::addWarning(kernel.warnings, {"the source has no kernel and no memory access"});
+        throw InputError("the source has no kernel and no memory access");
     return kernel;
 }
 

@@ -102,7 +102,8 @@ struct Kernel {
     int warpsPerBlock() const { return static_cast<int>((block.volume() + gpu->warpSize - 1) / gpu->warpSize); }
 };
 
-/// Compiles a fragment, a kernel or a whole .cu file. Throws InputError, whose place has no file.
+/// Compiles a fragment, a kernel or a whole .cu file. Throws InputError, whose place has no file unless it is in a
+/// formula of `options.contents`. Input at the limits needs a stack of 1 MiB.
 Kernel compileKernel(std::string_view source, const KernelOptions& options, const Architecture& gpu);
 
 /// A one-statement kernel: `if (when) a[index]`, with `a` an array of `type` that starts at byte `base`.

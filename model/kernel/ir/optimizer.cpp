@@ -189,11 +189,14 @@ void hoistInvariants(Program& program)
         if (step.result)
             varies[step.result] = std::max({own, varies[step.a], varies[step.b], varies[step.c]});
     }
-    std::stable_sort(program.steps.begin(), program.steps.end(),
-                     [&](const Step& a, const Step& b) { return variationOf(a) < variationOf(b); });
-    program.setupSteps
-        = static_cast<int>(std::count_if(program.steps.begin(), program.steps.end(),
-                                         [&](const Step& step) { return variationOf(step) == Varies::ByThread; }));
+    std::vector<Step> ordered;
+    for (Varies tier : {Varies::ByThread, Varies::ByBlock, Varies::ByPath}) {
+        if (tier == Varies::ByBlock)
+            program.setupSteps = static_cast<int>(ordered.size());
+        std::copy_if(program.steps.begin(), program.steps.end(), std::back_inserter(ordered),
+                     [&](const Step& step) { return variationOf(step) == tier; });
+    }
+    program.steps = std::move(ordered);
 }
 
 void link(Program& program)

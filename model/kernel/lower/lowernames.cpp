@@ -340,7 +340,7 @@ Operand Lowering::parameterValue(const std::string& name, Parameter::Kind kind, 
         value = constant(real ? floatBits(scalar, *real)
                               : evaluate(Op::Convert, scalar, integer, static_cast<int>(Scalar::I64)));
     } else if (known) {
-        parameter.invented = earlier && earlier->invented;
+        parameter.invented = earlier && earlier->invented && (known->taint & m_parameters.taintOf(name));
     } else {
         const bool isCounted = type->isInteger() && scalar != Scalar::Bool;
         const std::int64_t invented = earlier && earlier->invented ? earlier->value

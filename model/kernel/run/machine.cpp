@@ -10,7 +10,7 @@
 namespace coalescope::lang {
 namespace {
 
-constexpr std::size_t fewestShapes = 8192;
+constexpr std::size_t fewestShapes = 2048;
 constexpr std::uint64_t workBetweenChecks = 1 << 16;
 
 /// The fields were just stored one by one, and a processor stalls if it must load them as one.

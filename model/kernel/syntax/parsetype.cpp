@@ -215,6 +215,10 @@ Parser::Declarator Parser::declarator(const Specifiers& specifiers, bool named)
 {
     const std::size_t first = m_at;
     Declarator result{specifiers.type, nullptr, specifiers.flags};
+    if (!result.type) {
+        result.name = name();
+        return result;
+    }
     const auto pointers = [&] {
         for (int words = 0;; ++words) {
             if (words > limits::typeDepth)
@@ -235,7 +239,7 @@ Parser::Declarator Parser::declarator(const Specifiers& specifiers, bool named)
         }
     };
     pointers();
-    if (peek().is("(") && isOneOf(peek(1).text, "* &") && result.type) {
+    if (peek().is("(") && isOneOf(peek(1).text, "* &")) {
         // In `float (*rows)[32]` the extents bind before what is in the brackets.
         const std::size_t inner = m_at + 1;
         m_at = afterBrackets(m_at);

@@ -126,6 +126,16 @@ private slots:
         }
     }
 
+    void whatIsNotAKernelIsNeverPassedOverInSilence()
+    {
+        VERIFY_CONTAINS(refusal([] { Counted(" // nothing"); }), "no kernel and no memory access");
+        VERIFY_CONTAINS(refusal([] { Counted("int f(int v) { return v; }\na[f(1) = 2;"); }), "line 2");
+        VERIFY_CONTAINS(Counted(oneWarpKernel("if (t) x[t] = 1; }\nx[0] = 2;")).warnings(),
+                        "inexact line 5, column 1: this stands outside");
+        VERIFY_CONTAINS(Counted(oneWarpKernel("S s;", "struct S { *p; int v; };")).warnings(),
+                        "a member of S is left out");
+    }
+
     void aBrokenLaunchLineIsRefused()
     {
         VERIFY_CONTAINS(refusal([] { Counted("// launch: grid=0 block=32\na[0] = 1;"); }), "line 1:");
