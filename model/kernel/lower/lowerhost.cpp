@@ -2,6 +2,23 @@
 
 // Host code is lowered only to learn the launch. Constant folding does the work, and the program is thrown away.
 namespace coalescope::lang {
+namespace {
+
+/// False if the code that `action` lowers cannot be followed. What it would have told is then left to the user.
+template <typename Action>
+bool attempt(Action action)
+{
+    try {
+        action();
+        return true;
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+} // namespace
 
 HostLaunch Lowering::findLaunch(const Node& kernel)
 {
@@ -32,21 +49,18 @@ HostLaunch Lowering::findLaunch(const Node& kernel)
             const Checkpoint before = checkpoint();
             const auto inside = enterScope(nullptr);
             m_outermost.function = caller;
-            try {
+            attempt([&] {
                 bindKernelTemplate(*caller, {});
                 bindArguments(*caller, {});
                 hostStatement((*caller)[2]);
-            } catch (const LimitError&) {
-                throw;
-            } catch (const InputError&) {
-                // The next caller may be plainer.
-            }
+            });
             rollBack(before);
         }
     } catch (const LaunchFound&) {
         return m_launch;
     } catch (const LimitError&) {
         // Host code that is too large leaves the launch to the user.
+        return {};
     }
     return {};
 }
@@ -70,7 +84,7 @@ void Lowering::hostStatement(const Node& node)
     spend(node);
     const bool branches = node.kind >= Syntax::If && node.kind <= Syntax::Switch;
     const Checkpoint before = checkpoint();
-    try {
+    const bool followed = attempt([&] {
         if (node.kind == Syntax::Case || node.kind == Syntax::Break)
             return;
         if (!branches || !leadsToLaunch(node)) {
@@ -92,9 +106,8 @@ void Lowering::hostStatement(const Node& node)
             if (node.child(i) && node[i].kind >= Syntax::Block && !isOtherArm && leadsToLaunch(node[i]))
                 hostStatement(node[i]);
         }
-    } catch (const LimitError&) {
-        throw;
-    } catch (const InputError&) {
+    });
+    if (!followed) {
         rollBack(before);
         launchInside(node);
         const Node* assigned
@@ -126,15 +139,7 @@ void Lowering::launch(const Node& node)
         return warn(node, "a kernel that is launched from the device is not counted", true);
     if (node[0].text != m_launched->text)
         return;
-    const auto attempt = [&](auto action) {
-        try {
-            action();
-        } catch (const LimitError&) {
-            throw;
-        } catch (const InputError&) {
-            // That part is left to the user.
-        }
-    };
+
     attempt([&] { m_launch.grid = launchSize(node[1].child(0), m_launch.gridTaint); });
     attempt([&] { m_launch.block = launchSize(node[1].child(1), m_launch.blockTaint); });
     for (const Node* argument : node[0].children) {

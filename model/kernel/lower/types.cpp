@@ -130,12 +130,11 @@ std::vector<std::pair<std::string, Field>> Type::namedLeaves(std::size_t most) c
 const Symbol* Scope::find(std::string_view name) const
 {
     // Most of the time of lowering goes here, and the last letter tells most names apart.
-    for (auto entry = names.rbegin(); entry != names.rend(); ++entry) {
-        const std::string_view other = entry->first;
-        if (other.size() == name.size() && !name.empty() && other.back() == name.back() && other == name)
-            return &entry->second;
-    }
-    return nullptr;
+    const auto found = std::find_if(names.rbegin(), names.rend(), [&](const auto& entry) {
+        const std::string_view other = entry.first;
+        return other.size() == name.size() && !name.empty() && other.back() == name.back() && other == name;
+    });
+    return found == names.rend() ? nullptr : &found->second;
 }
 
 Types::Types()

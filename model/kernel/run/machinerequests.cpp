@@ -155,6 +155,7 @@ std::string Machine::because(std::uint32_t cause, const std::string& consequence
 {
     const Cause& why = m_program.causes[cause];
     std::vector<std::string> names;
+    names.reserve(why.arrays.size());
     for (int array : why.arrays)
         names.push_back(m_kernel.arrays[array].name);
     return fmt::format(" depends on {}, so {}{}", why.text, consequence,

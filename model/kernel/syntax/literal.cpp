@@ -107,8 +107,9 @@ Literal literalOf(const Unit& unit, const Node& node)
 {
     const bool decimal = node.text.size() < 10 && (node.text[0] != '0' || node.text.size() == 1);
     std::int64_t value = 0;
-    const char* end = node.text.data() + node.text.size();
-    if (decimal && std::from_chars(node.text.data(), end, value).ptr == end)
+    const char* begin = &node.text.front();
+    const char* end = begin + node.text.size();
+    if (decimal && std::from_chars(begin, end, value).ptr == end)
         return {Scalar::I32, value};
     const auto literal = node.kind == Syntax::Character ? characterLiteral(node.text.substr(1, node.text.size() - 2))
                                                         : numberLiteral(node.text);

@@ -169,7 +169,8 @@ bool Preprocessor::holds(Line line)
         } else if (line[i].isWord() && bracketed && !m_macros.isDefined(line[i].text)) {
             // __has_include(…), or a macro of a header.
             tested.push_back(number(line[i], false));
-            for (int depth = 0; ++i < line.size() && (depth += line[i].is("(") - line[i].is(")")) > 0;) { }
+            for (int depth = 0; i + 1 < line.size() && (depth > 0 || !line[i].is(")")); ++i)
+                depth += line[i + 1].is("(") - line[i + 1].is(")");
         } else {
             tested.push_back(line[i]);
         }

@@ -89,7 +89,7 @@ CASE(return pick(t) + 10 * pick(t + 1u) + 100 * pick(1.f) + firstFactor(t + 40) 
 CASE(int k = t; auto byValue = [=](int v) { return v + k; }; auto byReference = [&] { k += 100; }; byReference(); return applyTwice(byValue, 1) + k;)
 CASE(auto f = [s = t * 2](auto v) -> long { if constexpr (sizeof(v) == 1) return s; else return v; }; return f('a') + f(7);)
 CASE(using Index = decltype(t + 1u); const auto& r = t; if (Index v = r - 1; v > 100) return 1; return 2;)
-CASE(int half = t; half >>= 1; int T = half < 3; return half * T;)
+CASE(int half = t; half >>= 1; int uint = half < 3; return half * uint;)
 CASE(return viaTemplate<firstFactor>(t + 20) + 100 * viaPointer(firstFactor) + viaFunctor<Negate>(t);)
 CASE(return std::numeric_limits<short>::min() + t + std::numeric_limits<unsigned>::max() / 7;)
 // clang-format on

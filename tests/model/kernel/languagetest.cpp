@@ -105,6 +105,11 @@ private slots:
                  2);
     }
 
+    void aHeadersMacroIsFalse()
+    {
+        QCOMPARE(inLane(0, "V", "#if __has_include(<a.h>) || OTHER((1), 2) + 1 == 1\n#define V 4\n#endif"), 4);
+    }
+
     void errorsNameTheirPlace()
     {
         const auto error = [](const std::string& body) { return refusal([&] { Counted(oneWarpKernel(body)); }); };
