@@ -32,6 +32,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
         -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-maybe-uninitialized)
 endif()
 
+# Clang blames us for a deprecated call inside GCC 12's std::stable_sort.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    target_compile_options(coalescope_options INTERFACE -Wno-deprecated-declarations)
+endif()
+
 function(coalescope_precompile target)
     if(COALESCOPE_PRECOMPILE)
         target_precompile_headers(${target} PRIVATE

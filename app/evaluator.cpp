@@ -15,7 +15,9 @@ Evaluator::Evaluator(Document& document, QObject* parent)
     m_backgroundDelay.setInterval(25ms);
     connect(&m_backgroundDelay, &QTimer::timeout, this, &Evaluator::startBackgroundWork);
     connect(&document, &Document::changed, this, &Evaluator::update);
-    connect(&document, &Document::replaced, this, [this] { m_scenario.selection = {}; });
+    // No selection equals this one, so nothing is followed into another document.
+    connect(&document, &Document::replaced, this,
+            [this] { m_scenario.selection = {.request = std::numeric_limits<std::uint64_t>::max()}; });
     connect(&m_shownJob, &LatestJob::failed, this, &Evaluator::setError);
     connect(&m_totalsJob, &LatestJob::failed, this, &Evaluator::setError);
 }
@@ -52,8 +54,12 @@ void Evaluator::update()
     m_current = false;
 
     // An edit can renumber the accesses; the picture stays with the one it was showing.
-    const bool follow = m_live.workload && scenario.selection.access && scenario.selection == m_scenario.selection
-        && scenario.input.kind == m_scenario.input.kind;
+    // While only sliders move, so does one that was chosen for being the worst.
+    const UserInput& input = scenario.input;
+    const bool sameKernel = input.kind == InputKind::Kernel && input.source == m_scenario.input.source
+        && input.kernelOptions.kernelName == m_scenario.input.kernelOptions.kernelName;
+    const bool follow = m_live.workload && (scenario.selection.access || sameKernel)
+        && scenario.selection == m_scenario.selection && input.kind == m_scenario.input.kind;
     m_shownJob.start(
         [this, scenario, follow, reuse = m_reusable, before = m_live](const Job& job, const LatestJob::Post& post) {
             Exhibit live{reuse ? before.workload : prepareWorkload(scenario.input, scenario.gpu)};

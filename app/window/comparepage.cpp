@@ -61,7 +61,7 @@ ComparePage::ComparePage(Workspace& workspace, QWidget* parent)
     m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->horizontalHeader()->setTextElideMode(Qt::ElideRight);
-    column->addWidget(m_table);
+    column->insertWidget(0, m_table);
     column->addStretch();
     makeColumn(this)->addWidget(scrolled(content));
 
@@ -81,6 +81,7 @@ void ComparePage::addPane(const QString& name, const Pane& pane)
 
 void ComparePage::pinAsBefore()
 {
+    m_workspace.holdSelection();
     const Scenario& scenario = m_workspace.document.scenario();
     addPane("Pin as before", {"Before", scenario.gpu, scenario.input.inUse()});
 }
@@ -145,7 +146,7 @@ void ComparePage::showDifferences(const Differences& differences)
                              : differences.exact             ? "In all"
                                                              : "In all, not exact"};
     for (const std::string& heading : differences.headings)
-        headings << qt(heading);
+        headings << qt(heading).replace(qt(heading).indexOf(" · "), 3, "\n");
     m_table->clear();
     m_table->setEnabled(true);
     m_table->setColumnCount(static_cast<int>(headings.size()));
@@ -167,7 +168,8 @@ void ComparePage::showDifferences(const Differences& differences)
             const std::uint64_t value = comparable(counts.value_or(Counts()));
             QString text = !counts   ? "–"
                 : counts->wavefronts ? qt(counted(value, "wavefront"))
-                                     : qt(grouped(value) + " B in " + grouped(counts->transactions));
+                                     : qt((value < 100'000 ? grouped(value) + " B" : byteSize(value)) + " in "
+                                          + grouped(counts->transactions));
             if (counts && first > 0 && value != first)
                 text += QString(" (%1×)").arg(static_cast<double>(value) / static_cast<double>(first), 0, 'g', 3);
             add(pane + 1, text,

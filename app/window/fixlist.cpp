@@ -100,6 +100,7 @@ void FixList::apply(const Fix& fix)
         notes << qt(note);
     m_notes->setText(notes.join('\n'));
     m_applied = fix.rewrite.input;
+    m_workspace.holdSelection();
     m_workspace.document.apply({qt(fix.title), [&](Scenario& scenario) { scenario.input = fix.rewrite.input; }});
 }
 

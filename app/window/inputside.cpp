@@ -22,11 +22,12 @@ InputSide::InputSide(Workspace& workspace, Stage& stage, QWidget* parent)
     , m_pages(new QStackedWidget)
     , m_pattern(new PatternPanel)
     , m_lanes(new LanesPanel)
+    , m_kernel(new KernelPage(workspace, stage))
 {
     auto* trace = new TracePage(workspace);
     m_pages->addWidget(scrolled(m_pattern));
     m_pages->addWidget(m_lanes);
-    m_pages->addWidget(new KernelPage(workspace, stage));
+    m_pages->addWidget(m_kernel);
     m_pages->addWidget(trace);
     m_tabs->layout()->setContentsMargins(metrics::panelPadding, metrics::panelPadding, metrics::panelPadding, 0);
     QVBoxLayout* column = makeColumn(this);
@@ -77,9 +78,18 @@ void InputSide::switchTo(InputKind kind)
                                 }});
 }
 
+void InputSide::setLecture(bool lecture)
+{
+    m_lecture = lecture;
+    m_tabs->setVisible(!lecture);
+    m_kernel->setLecture(lecture);
+    showInput();
+}
+
 void InputSide::showInput()
 {
     const Scenario& scenario = m_workspace.document.scenario();
+    setVisible(!m_lecture || scenario.input.kind == InputKind::Kernel);
     m_tabs->setCurrent(static_cast<int>(scenario.input.kind));
     m_pages->setCurrentIndex(static_cast<int>(scenario.input.kind));
     if (scenario.input.kind == InputKind::Pattern)

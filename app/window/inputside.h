@@ -6,6 +6,7 @@ class QStackedWidget;
 
 namespace coalescope {
 
+class KernelPage;
 class LanesPanel;
 class PatternPanel;
 class Segments;
@@ -21,6 +22,8 @@ public:
     InputSide(Workspace& workspace, Stage& stage, QWidget* parent = nullptr);
 
     void switchTo(InputKind kind);
+    /// While presenting, only a kernel's source stays.
+    void setLecture(bool lecture);
 
 signals:
     void pasteRequested();
@@ -37,6 +40,8 @@ private:
     QStackedWidget* m_pages;
     PatternPanel* m_pattern;
     LanesPanel* m_lanes;
+    KernelPage* m_kernel;
+    bool m_lecture = false;
 };
 
 } // namespace coalescope

@@ -129,6 +129,13 @@ void KernelPage::connectEditors()
     connect(m_contents, &ContentsEditor::edited, &document, &Document::apply);
 }
 
+void KernelPage::setLecture(bool lecture)
+{
+    findChild<QSplitter*>()->widget(1)->setVisible(!lecture);
+    m_editor->setFont(fontOf(type::code.sized(lecture ? type::figure.size : type::note.size)));
+    m_editor->setLineWrapMode(lecture ? QPlainTextEdit::WidgetWidth : QPlainTextEdit::NoWrap);
+}
+
 bool KernelPage::showsKernel() const
 {
     return m_workspace.evaluator.live().workload && m_workspace.evaluator.scenario().input.kind == InputKind::Kernel;

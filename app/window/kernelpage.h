@@ -24,6 +24,9 @@ class KernelPage : public QWidget {
 public:
     KernelPage(Workspace& workspace, Stage& stage, QWidget* parent = nullptr);
 
+    /// Only the source, in larger type.
+    void setLecture(bool lecture);
+
 private:
     QWidget* makeSettings();
     void connectEditors();

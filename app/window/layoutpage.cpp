@@ -38,6 +38,8 @@ LayoutPage::LayoutPage(Workspace& workspace, QWidget* parent)
     column->addWidget(m_note);
     column->addWidget(m_view, 1);
 
+    for (std::size_t i = 0; i < m_swizzle.size(); ++i)
+        m_swizzle.at(i)->setPrefix(QString("BMS").mid(static_cast<qsizetype>(i), 1) + ' ');
     m_padding->setToolTip("Elements added to each row");
     m_structPadding->setToolTip("Bytes added to the struct");
     m_swizzle[0]->setToolTip("B of Swizzle<B,M,S>: how many bits change");
@@ -143,6 +145,7 @@ void LayoutPage::rewrite()
         m_note->setText(none                  ? "As written."
                             : notes.isEmpty() ? "Every access is rewritten; nothing else must change."
                                               : notes.join(' '));
+        m_workspace.holdSelection();
         m_rewritten = result.input;
         m_workspace.document.apply(
             {"Change layout", [&](Scenario& scenario) { scenario.input = result.input; }, m_gesture});

@@ -30,6 +30,21 @@
 namespace coalescope {
 namespace {
 
+/// Text fields would keep the undo keys for themselves, but their text belongs to the document.
+class DocumentUndoKeys : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        const auto* key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
+        if (!key || !(key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)))
+            return false;
+        event->ignore();
+        return true;
+    }
+};
+
 QString inputWidthKey(bool wide)
 {
     return wide ? "window/wideInput" : "window/narrowInput";
@@ -67,6 +82,11 @@ MainWindow::MainWindow()
     connect(m_lessonBar, &LessonBar::runningChanged, this, [this](bool running) {
         if (!presenting())
             m_drawer->setWanted(!running);
+    });
+    auto* undoKeys = new DocumentUndoKeys(this);
+    connect(qApp, &QApplication::focusChanged, undoKeys, [this, undoKeys](QWidget*, QWidget* focused) {
+        if (focused && focused->window() == this)
+            focused->installEventFilter(undoKeys);
     });
     document.reset(starterScenario());
     m_stage->canvas().setFocus();
@@ -126,8 +146,8 @@ void MainWindow::fitInputSide()
     m_wideInput = wide;
     const QSettings settings;
     const int usual = wide ? std::min(metrics::codePanelWidth, width() * 3 / 10) : metrics::inputPanelWidth;
-    const int input = settings.value(inputWidthKey(wide), usual).toInt();
-    const int reason = settings.value("window/reason", metrics::reasonPanelWidth).toInt();
+    const int input = presenting() ? width() * 38 / 100 : settings.value(inputWidthKey(wide), usual).toInt();
+    const int reason = presenting() ? 0 : settings.value("window/reason", metrics::reasonPanelWidth).toInt();
     m_columns->setSizes({input, width() - input - reason, reason});
 }
 
@@ -172,13 +192,15 @@ void MainWindow::setPresenting(bool on)
         return;
     const bool drawerWas = m_drawerBeforePresenting.value_or(m_drawer->wanted());
     m_drawerBeforePresenting = on ? std::optional(drawerWas) : std::nullopt;
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), m_inputSide, m_columns->widget(2)})
+    for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), m_columns->widget(2)})
         widget->setVisible(!on);
     m_drawer->setWanted(!on && drawerWas);
     m_presenter->setVisible(on);
     m_lessonBar->setLargeType(on);
     m_stage->setLecture(on);
+    m_inputSide->setLecture(on);
+    m_wideInput.reset();
+    fitInputSide();
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, on));
     m_stage->canvas().setFocus();
 }

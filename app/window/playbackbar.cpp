@@ -10,6 +10,7 @@ PlaybackBar::PlaybackBar(Workspace& workspace, QWidget* parent)
     , m_workspace(workspace)
     , m_play(named(makeButton("Run", "Play request after request, from the first"), "Run requests"))
     , m_scope(makeCombo("Requests of", {"warp", "block"}))
+    , m_job(this)
 {
     using namespace std::chrono_literals;
     QPushButton* back = named(makeButton("‹", "The request before (Ctrl+Left)"), "Previous request");

@@ -71,9 +71,14 @@ void Presenter::follow()
 
 void Presenter::advance()
 {
+    // After a few of thirty passes the room has seen the point.
+    constexpr int mostClickedSteps = 7;
     Transport& transport = m_stage.transport();
     if (m_workspace.view.costHidden()) {
         m_workspace.view.setCostHidden(false);
+    } else if (transport.destination() >= mostClickedSteps
+               && transport.destination() + mostClickedSteps < transport.lastStep()) {
+        transport.seek(transport.lastStep());
     } else if (transport.destination() < transport.lastStep() || !m_lesson.turnPage(1)) {
         transport.step(1);
     } else {

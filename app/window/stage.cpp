@@ -232,7 +232,7 @@ void Stage::showPictures(bool keepTime)
     if (view.costHidden())
         m_canvas->setTime(Frame().time);
     m_position->setShown(shown, view.allParts());
-    m_bar->setVisible(m_position->hasChoices() && !m_lecture);
+    m_bar->setVisible(m_position->hasChoices() && !m_lecture && !view.costHidden());
     showStaleness();
     emit picturesChanged();
 }

@@ -34,7 +34,7 @@ SweepPage::SweepPage(Workspace& workspace, QWidget* parent)
     , m_job(new LatestJob(this))
 {
     for (const char* name : metricNames)
-        m_metric->addItem(qt(capitalized(name)).replace('_', ' '));
+        m_metric->addItem(qt(capitalized(QString(name).replace('_', ' ').toStdString())));
     m_title->setObjectName("Sweep title");
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_series->setToolTip("By GPU: those of the comparison, or else five generations");
@@ -127,9 +127,8 @@ SweepPage::Plan SweepPage::plan() const
     const Workload& workload = *m_workspace.evaluator.live().workload;
     if (m_axes.empty())
         throw InputError("this input has no parameter to sweep");
-    Plan result{scenario.input.inUse(),
-                {scenario.gpu},
-                parseSweepAxis((m_first->currentText() + '=' + m_firstRange->text()).toStdString())};
+    const SweepAxis first = parseSweepAxis((m_first->currentText() + '=' + m_firstRange->text()).toStdString());
+    Plan result{scenario.input.inUse(), {scenario.gpu}, first};
     setSweptValue(result.input, workload, result.x.parameter, sweptValue(scenario.input, workload, result.x.parameter));
     if (m_second->currentIndex() > 0) {
         result.y = parseSweepAxis(m_axes.at(static_cast<std::size_t>(m_second->currentIndex() - 1)).parameter + '='

@@ -51,6 +51,7 @@ TracePage::TracePage(Workspace& workspace, QWidget* parent)
     , m_listNote(makeParagraph("List note", "note"))
     , m_number(new Stepper("Request"))
     , m_asLanes(makeButton("Edit as lanes", "Turn the shown request into a table that you can change"))
+    , m_listJob(this)
 {
     QPushButton* open = named(makeButton("Open…"), "Open a trace");
     m_block->setPlaceholderText("Any block (x,y,z)");

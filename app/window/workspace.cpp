@@ -27,6 +27,12 @@ void Workspace::editAsLanes(const QString& name, const std::function<void(LanesI
     }
 }
 
+void Workspace::holdSelection()
+{
+    if (evaluator.current())
+        document.select(Selection(evaluator.live().shown.selection));
+}
+
 void Workspace::setGpu(const GpuChoice& gpu)
 {
     document.apply({"Change GPU", [&](Scenario& scenario) { scenario.gpu = gpu; }});

@@ -48,7 +48,10 @@ std::vector<GenerationCost> costOnEveryGeneration(const Scenario& scenario, cons
     std::vector<GenerationCost> costs;
     const auto addCurrent = [&] {
         costs.push_back({current.id,
-                         current.shortName.empty() ? current.id : current.shortName,
+                         !scenario.gpu.custom.empty() ? current.id
+                             : current.shortName.empty()
+                             ? current.generation + " " + current.version.substr(current.cudaArch ? 3 : 0)
+                             : current.shortName,
                          countAllParts(current, live.shown),
                          {},
                          true});

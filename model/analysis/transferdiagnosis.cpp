@@ -105,8 +105,10 @@ private:
     {
         if (repeats())
             return broadcast();
-        if (m_request.mask != laneRun(0, m_service.warpSize)
-            && (m_elements.size() == 1 || m_stride == m_width || dense()))
+        // A lane group that is wholly idle costs nothing.
+        const bool holes = std::any_of(m_service.turns.begin(), m_service.turns.end(),
+                                       [](const Turn& turn) { return turn.lanes != turn.members; });
+        if (holes && (m_elements.size() == 1 || m_stride == m_width || dense()))
             return partlyIdle();
         if (!dense())
             return m_stride ? strided() : apart();
@@ -213,6 +215,19 @@ private:
                 starts.push_back(m_elements[i]);
         }
         const Address pitch = starts[1] - starts[0];
+        // A 32-bit index that went below zero lands just short of 2^32 elements from the others.
+        const Address element = static_cast<Address>(m_width) << 32;
+        LaneMask wrapped = 0;
+        for (int lane : Lanes(m_request.mask))
+            wrapped |= element - (m_request.addresses[lane] - m_elements.front()) < element >> 16 ? laneBit(lane) : 0;
+        if (wrapped) {
+            return {Cause::Scattered, "An index seems to have wrapped",
+                    fmt::format("{} landed about 2³² elements past the others. That is what an unsigned index does "
+                                "when it goes below "
+                                "zero, and threadIdx is unsigned.",
+                                capitalized(laneList(wrapped))),
+                    wrapped};
+        }
         const bool regular = m_elements.size() % starts.size() == 0
             && std::adjacent_find(starts.begin(), starts.end(), [&](Address a, Address b) { return b - a != pitch; })
                 == starts.end()

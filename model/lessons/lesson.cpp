@@ -169,11 +169,15 @@ ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, 
         return {false, fmt::format("This challenge is set on {}.", gpu.caption())};
     const Report before = prepareWorkload(page.scenario.input, page.scenario.gpu)->analyze(job);
     const Report after = prepareWorkload(attempt.input, attempt.gpu)->analyze(job);
+    for (const Warning& warning : after.warnings) {
+        if (warning.inexact && before.exact())
+            return {false, capitalized(warning.cause) + '.'};
+    }
     for (Space space : allSpaces) {
         for (Operation operation : allOperations) {
             const Counts& was = before.totals.at(space, operation);
             const Counts& is = after.totals.at(space, operation);
-            if (is.bytesRequested < was.bytesRequested && (is.requests < was.requests || space != Space::Local))
+            if (is.bytesRequested < was.bytesRequested)
                 return {false,
                         fmt::format("The {} {}s must still touch as many bytes as they did.", nameOf(space),
                                     nameOf(operation))};
@@ -185,10 +189,12 @@ ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, 
         const auto wanted = static_cast<double>(goal.value);
         const bool met = goal.atMost ? value <= wanted : value >= wanted;
         result.met = result.met && met;
-        result.status
-            += fmt::format("{}{}: {}{}.", result.status.empty() ? "" : " ", capitalized(quantityMeaning(goal.quantity)),
-                           quantityText(goal.quantity, value),
-                           met ? "" : fmt::format(", and the goal is {}", quantityText(goal.quantity, wanted)));
+        if (!met) {
+            result.status
+                += fmt::format("{}{}: {}, where the goal is at {} {}.", result.status.empty() ? "" : " ",
+                               capitalized(quantityMeaning(goal.quantity)), quantityText(goal.quantity, value),
+                               goal.atMost ? "most" : "least", quantityText(goal.quantity, wanted));
+        }
     }
     return result;
 }

@@ -50,7 +50,7 @@ std::string writeLesson(const Lesson& lesson);
 
 struct ChallengeResult {
     bool met = false;
-    std::string status; ///< each goal, with where the attempt stands
+    std::string status; ///< what the attempt still lacks
 };
 
 /// An attempt must run on the page's GPU and touch as many bytes, so that deleting the access does not win.

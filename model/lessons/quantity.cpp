@@ -14,6 +14,8 @@
 namespace coalescope {
 namespace {
 
+constexpr std::string_view parameterPrefix = "set.";
+
 std::string_view quantityName(std::string_view quantity)
 {
     return quantity.substr(0, quantity.find('@'));
@@ -58,16 +60,16 @@ double evaluateLaunch(const Totals& totals, const LaunchQuantity& quantity)
 const std::vector<QuantityKind>& quantityKinds()
 {
     static const std::vector<QuantityKind> kinds{
-        {"cost", "the cost of the shown request"},
-        {"ideal", "its ideal cost"},
-        {"sectors", "sectors that it touches"},
-        {"lines", "lines that it touches"},
-        {"bytes_moved", "bytes that it moves"},
-        {"bytes_used", "bytes that it uses"},
-        {"efficiency", "its efficiency"},
-        {"conflicts", "its bank conflicts"},
-        {"ways", "the N of its N-way conflict"},
-        {"parts", "requests that its access becomes"},
+        {"cost", "the request's cost"},
+        {"ideal", "the ideal cost"},
+        {"sectors", "sectors touched"},
+        {"lines", "lines touched"},
+        {"bytes_moved", "bytes moved"},
+        {"bytes_used", "bytes used"},
+        {"efficiency", "efficiency"},
+        {"conflicts", "bank conflicts"},
+        {"ways", "ways of the conflict"},
+        {"parts", "requests for the access"},
         {"total.requests", "requests in the launch"},
         {"total.transactions", "transactions in the launch"},
         {"total.conflicts", "bank conflicts in the launch"},
@@ -88,6 +90,8 @@ std::string quantityMeaning(std::string_view quantity)
         if (kind.name == name)
             return std::string(kind.meaning) + gpu;
     }
+    if (name.starts_with(parameterPrefix))
+        return std::string(name.substr(parameterPrefix.size()));
     if (!launchQuantity(name))
         throw InputError(inQuotes(name) + " is not a quantity that the model computes");
     std::string words(name);
@@ -113,6 +117,8 @@ double evaluateQuantity(const Scenario& scenario, std::string_view quantity, con
     }
     if (const auto launch = launchQuantity(name))
         return evaluateLaunch(workload->analyze(job).totals, *launch);
+    if (name.starts_with(parameterPrefix))
+        return static_cast<double>(parameterNamed(*workload, std::string(name.substr(parameterPrefix.size()))).value);
     if (name == "shared_bytes")
         return workload->kernel() ? static_cast<double>(workload->kernel()->sharedBytes) : 0;
     if (name == "after_l1" || name == "dram_written") {

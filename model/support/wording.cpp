@@ -105,7 +105,9 @@ std::string laneList(std::uint64_t mask)
 
 std::string capitalized(std::string text)
 {
-    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
+    // A sentence may begin with code or an id, such as a[i] or sm_90.
+    const bool code = text.find_first_of("[(_0123456789") < text.find(' ');
+    if (!code && !text.empty() && text[0] >= 'a' && text[0] <= 'z')
         text[0] = static_cast<char>(text[0] - 'a' + 'A');
     return text;
 }

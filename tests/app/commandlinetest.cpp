@@ -56,7 +56,7 @@ private slots:
     {
         const Outcome list = runProgram({"analyze", "-", "--arch", "sm_12"},
                                         "[192,132,136,140,144,148,152,156,160,164,168,172,176,180,184,188]");
-        VERIFY_CONTAINS(list.out, "1 transaction where");
+        VERIFY_CONTAINS(list.out, "1 transaction, 50% used. Misaligned by 4 bytes");
         const Outcome requests = runProgram({"analyze", "-", "--json", "--per-request"},
                                             fileText(sourcePath("tests/data/h100/requests.jsonl")));
         QCOMPARE(requests.json()["requests"].toArray().size(), 2411);

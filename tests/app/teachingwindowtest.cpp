@@ -119,6 +119,16 @@ private slots:
         QCOMPARE(runProgram({"render", file, "--worksheet", "-o", teacher.folder.filePath("sheet.pdf")}).status, 0);
     }
 
+    void aHiddenAnswerLooksTheSameWhateverItIs()
+    {
+        WindowDriver user;
+        user.choose("Memory", "Shared");
+        user.press("Ctrl+Shift+H");
+        const QImage conflictFree = user.canvas()->grab().toImage();
+        user.type("stride value", "32");
+        QCOMPARE(user.canvas()->grab().toImage(), conflictFree);
+    }
+
     void termsExplainThemselves()
     {
         WindowDriver user;

@@ -16,10 +16,11 @@ class TraceWindowTest : public QObject {
                        "version = 70\n"
                        "-nvbit version = 1.5.5\n-accelsim tracer version = 3\n\n#BEGIN_TB\nthread block = 0,0,0\n";
         for (int warp = 0; warp < 4; ++warp) {
-            text += QString("warp = %1\ninsts = 2\n0010 ffffffff 1 R2 LDG.E 1 R4 4 1 0x7f000000%1000 4 \n"
-                            "0020 ffffffff 0 STG.E 2 R4 R2 4 1 0x7f100000%1000 %2 \n")
+            text += QString("warp = %1\ninsts = 2\n0010 ffffffff 1 R2 LDG.E 1 R4 4 1 0x7f000000%3 4 \n"
+                            "0020 ffffffff 0 STG.E 2 R4 R2 4 1 0x7f100000%3 %2 \n")
                         .arg(warp)
-                        .arg(warp == 3 ? 64 : 4);
+                        .arg(warp == 3 ? 64 : 4)
+                        .arg(QString::number(warp) + "000");
         }
         return user.write("kernel-1.traceg", (text + "#END_TB\n").toStdString());
     }

@@ -10,6 +10,7 @@ int main(int argc, char** argv)
     // The tests need no display, and leave the user's settings and files alone.
     const QTemporaryDir home;
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);

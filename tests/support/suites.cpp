@@ -27,6 +27,8 @@ int runSuites(QStringList arguments)
         qCritical() << "There is no suite named" << wanted;
         return 1;
     }
+    // On a crash Qt Test would attach a debugger, which can wait for ever.
+    qputenv("QTEST_DISABLE_STACK_DUMP", "1");
     int failures = 0;
     for (const auto& [name, factory] : suites()) {
         if (wanted.isEmpty() || name == wanted)

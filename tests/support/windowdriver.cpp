@@ -10,6 +10,16 @@
 #include <QtWidgets>
 
 namespace coalescope::test {
+namespace {
+
+void activate(QWidget* window)
+{
+    window->activateWindow();
+    if (!QTest::qWaitForWindowActive(window))
+        qFatal("The window did not take the keyboard");
+}
+
+} // namespace
 
 WindowDriver::WindowDriver(const QSize& size)
 {
@@ -88,6 +98,7 @@ void WindowDriver::choose(const QString& combo, const QString& itemStart)
 void WindowDriver::type(const QString& name, const QString& text)
 {
     QWidget* field = find(name);
+    activate(field->window());
     field->setFocus();
     QTest::keySequence(field, QKeySequence::SelectAll);
     QTest::keyClicks(field, text);
@@ -109,9 +120,7 @@ void WindowDriver::paste(const QString& name, const QString& text)
 void WindowDriver::press(const QString& keys)
 {
     QWidget* target = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window;
-    target->activateWindow();
-    if (!QTest::qWaitForWindowActive(target))
-        qFatal("The window did not take the keyboard");
+    activate(target);
     QTest::keySequence(target->windowHandle(), QKeySequence(keys));
     settle();
 }

@@ -35,7 +35,7 @@ public:
     {
         const qreal left = room.left() + gutter();
         const LaneRow lanes(m_picture, m_moment, {left, room.top(), room.right() - left, 0});
-        constexpr int blankRows = 8;
+        constexpr int blankRows = 6;
         const int rowCount = m_frame.blank ? blankRows : static_cast<int>(m_runs.size());
         const qreal headerHeight = m_constant ? 0 : metrics::laneHeight;
         const qreal spare = room.bottom() - lanes.bottom() - headerHeight;
@@ -163,13 +163,14 @@ private:
                 Box{cells(rect, column), m_theme.tint(current ? m_theme.accent : m_theme.rule, current ? 0.14 : 0.35)});
 
         const bool queued = m_moment.progressOf(Step::Kind::Reach) >= 1;
-        const Wavefront* wavefront = m_frame.blank ? nullptr : &m_service.wavefronts[static_cast<std::size_t>(row)];
-        const bool conflict = queued && wavefront && wavefront->pass > 0;
+        // Blank rows are not numbered, so that they suggest no answer.
+        if (m_frame.blank)
+            return;
+        const Wavefront* wavefront = &m_service.wavefronts[static_cast<std::size_t>(row)];
+        const bool conflict = queued && wavefront->pass > 0;
         m_sketch.text({whole.left() + numberWidth() - metrics::gap, rect.center().y()}, QString::number(row + 1),
                       conflict ? type::chip : type::small, conflict ? m_theme.poor : m_theme.muted,
                       Label::Align::Right);
-        if (!wavefront)
-            return;
         if (m_constant) {
             m_sketch.text({rect.left() - metrics::gap, rect.center().y()}, constantAddress(*wavefront), type::address,
                           m_theme.muted, Label::Align::Right);
@@ -241,7 +242,7 @@ private:
         }
         const qreal reached = std::clamp(4 * m_moment.progressOf(Step::Kind::Reach) - 1, 0.0, 1.0);
         for (int bank = 0; bank < m_columns; ++bank) {
-            const LaneMask lanes = lanesOfBank[static_cast<std::size_t>(bank)];
+            const LaneMask lanes = m_frame.blank ? 0 : lanesOfBank[static_cast<std::size_t>(bank)];
             const QRectF box = cells(header, bank);
             const qreal strength = lanes ? reached * m_moment.strength(lanes) : 0;
             const QColor colour = lanes && m_byBank ? colourOf(lanes) : m_theme.muted;

@@ -15,11 +15,11 @@ struct FigurePane {
     bool caption = false;
 };
 
-QString identityOf(const Picture& picture)
+QString identityOf(const Picture& picture, bool withPart = true)
 {
     const Shown& shown = picture.shown;
     QStringList words{qt(shown.label), qt(shown.where)};
-    if (shown.parts.size() > 1)
+    if (withPart && shown.parts.size() > 1)
         words << QString("access %1 of %2").arg(shown.part + 1).arg(shown.parts.size());
     if (shown.guessed)
         words << "some lanes are guessed";
@@ -178,7 +178,8 @@ Scene composeFigure(const std::vector<Picture>& pictures, const Frame& frame, co
     std::vector<FigurePane> panes;
     for (const Picture& picture : pictures) {
         // A comparison's tally is already in each pane's heading.
-        FigurePane pane{&picture, frame, several ? picture.heading : identityOf(picture),
+        FigurePane pane{&picture, frame,
+                        several ? picture.heading : identityOf(picture, !frame.hideCost && !frame.blank),
                         !several      ? picture.heading
                             : numbers ? qt(costLine(picture.service))
                                       : QString(),
@@ -187,21 +188,26 @@ Scene composeFigure(const std::vector<Picture>& pictures, const Frame& frame, co
             pane.heading = QString("Step %1 · %2")
                                .arg(frame.time + 1)
                                .arg(several ? picture.heading : qt(Moment(picture, frame).step().title));
+        // The number of rows would give a count of wavefronts away.
+        pane.frame.blank = frame.blank || (frame.hideCost && picture.service.bankRule);
         if (frame.hideCost)
-            pane.frame.time = std::min<double>(frame.time, picture.service.bankRule ? 0 : stepsBeforeCost(picture));
+            pane.frame.time = std::min<double>(frame.time, stepsBeforeCost(picture));
         if (frame.drag && frame.drag->pane != static_cast<int>(panes.size()))
             pane.frame.drag.reset();
         panes.push_back(std::move(pane));
     }
     const bool secret = frame.hideCost || frame.blank;
-    PageText text{.legend = frame.blank ? std::vector<LegendItem>() : legendOf(panes, theme),
-                  .description = secret ? identityOf(first) : descriptionOf(pictures)};
+    PageText text{.legend = secret ? std::vector<LegendItem>() : legendOf(panes, theme),
+                  .description = secret ? identityOf(first, false) : descriptionOf(pictures)};
     if (several) {
         text.headline = comparisonHeadline(pictures);
         text.detail = parts.title ? qt(pictures.back().shown.label) : QString();
     } else if (secret) {
         text.headline = "What does this access cost?";
-        text.detail = qt(capitalized(first.service.request.instruction.text()));
+        const Instruction& instruction = first.service.request.instruction;
+        text.detail = QString("A %1 %2 of %3 B a lane")
+                          .arg(qt(nameOf(instruction.space)), qt(instruction.verb()))
+                          .arg(instruction.width * std::ssize(first.shown.parts));
     } else {
         text.headline = qt(first.diagnosis.headline);
         text.detail

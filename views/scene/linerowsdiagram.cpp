@@ -199,7 +199,7 @@ private:
 
     void drawArrows(const LaneRow& lanes, const RowLayout& rows)
     {
-        const bool reaching = m_moment.step().kind == Step::Kind::Reach;
+        const bool reaching = m_moment.step().kind == Step::Kind::Reach && m_moment.progress() < 1;
         for (const Piece& piece : m_service.pieces) {
             const int row = rowOf(piece.address);
             const auto top = rows.top(row);

@@ -124,7 +124,7 @@ private:
         if (m_compact)
             return;
         const bool cached = m_service.transferRule->family == TransferRule::Family::Blocks;
-        const int size = m_service.lineBytes;
+        const int size = cached || m_service.transfers.empty() ? m_service.lineBytes : segmentBytes();
         for (int offset = 0; offset < m_range.bytes; offset += size) {
             QRectF line = span(at(offset), size).adjusted(metrics::hair, 0, -metrics::hair, 0);
             line.moveTop(y + metrics::textLine / 2 + metrics::gap);
@@ -135,6 +135,14 @@ private:
             m_sketch.fit(line, {cached ? "cache " + sized : sized, sized, name, QString("%1 B").arg(size)}, type::small,
                          m_theme.muted, type::small.size);
         }
+    }
+
+    /// On CC 1.x the segment depends on the width of a word.
+    int segmentBytes() const
+    {
+        const Transfer& first = m_service.transfers.front();
+        const int halfWarp = laneCount(m_service.turns.front().members) * m_service.pieces.front().bytes;
+        return first.alone ? std::clamp(halfWarp, first.bytes, m_service.lineBytes) : first.segmentBytes;
     }
 
     /// Counted from the array's start where that gives a short number, else from the strip's.

@@ -62,7 +62,8 @@ public:
             return row.counts.requests ? colourOf(row.verdict, themeOf(m_view)) : themeOf(m_view).muted;
         case Qt::ToolTipRole:
             return plainTip(qt(row.label + '\n' + counted(row.counts.cost(), row.unit) + " in "
-                               + counted(row.counts.requests, "request"))
+                               + counted(row.counts.requests, "request") + ", " + percent(row.counts.efficiency())
+                               + " efficient")
                             + (row.mergeable ? "\nThe compiler can join this access with a neighbour." : ""));
         default: return {};
         }
@@ -143,6 +144,13 @@ AccessTable::AccessTable(QWidget* parent)
     };
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [pick](const QItemSelection& selection) { pick(selection.indexes().value(0)); });
+}
+
+void AccessTable::resizeEvent(QResizeEvent*)
+{
+    // In a narrow window, the access's own text matters more than these.
+    for (int column : {Model::Requests, Model::Efficiency})
+        m_table->setColumnHidden(column, width() < metrics::narrowestScene * 1.2);
 }
 
 void AccessTable::setReport(const Report& report)

@@ -22,6 +22,9 @@ public:
 signals:
     void selected(const coalescope::Selection& selection);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     class Model;
 

@@ -158,6 +158,8 @@ void CodeEditor::resizeEvent(QResizeEvent* event)
 void CodeEditor::changeEvent(QEvent* event)
 {
     SourceEdit::changeEvent(event);
+    if (event->type() == QEvent::FontChange)
+        layOutMargins();
     if (event->type() == QEvent::PaletteChange) {
         m_highlighter->setTheme(themeOf(this));
         showMarks();

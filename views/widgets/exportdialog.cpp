@@ -125,13 +125,15 @@ FigureFormat ExportDialog::format() const
 
 FigureOptions ExportDialog::options() const
 {
-    const bool steps = m_steps->isEnabled() && !m_steps->text().trimmed().isEmpty();
+    // Read first: GCC 12 destroys a nested aggregate twice if a later member's initialiser throws.
+    const bool typed = m_steps->isEnabled() && !m_steps->text().trimmed().isEmpty();
+    const std::vector<int> steps = typed ? parseSteps(m_steps->text(), source().lastStep) : std::vector<int>();
     return {.parts = {m_parts[0]->isChecked(), m_parts[1]->isChecked(), m_parts[2]->isChecked(),
                       m_parts[3]->isChecked(), false, m_title->text()},
             .theme = Theme::Kind{m_theme->currentIndex()},
             .width = static_cast<int>(m_width->number()),
             .height = static_cast<int>(m_height->number()),
-            .steps = steps ? parseSteps(m_steps->text(), source().lastStep) : std::vector<int>(),
+            .steps = steps,
             .slides = m_format->currentIndex() == slidesEntry,
             .transparent = m_transparent->isEnabled() && m_transparent->isChecked(),
             .scale = m_scale->value() / 100};

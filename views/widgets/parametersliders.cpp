@@ -44,8 +44,9 @@ ParameterSliders::ParameterSliders(Qt::Orientation orientation, QWidget* parent)
 void ParameterSliders::setParameters(const std::vector<Parameter>& parameters)
 {
     std::vector<Parameter> shown;
-    std::copy_if(parameters.begin(), parameters.end(), std::back_inserter(shown),
-                 [](auto& p) { return p.affectsAddresses; });
+    std::copy_if(parameters.begin(), parameters.end(), std::back_inserter(shown), [this](auto& p) {
+        return p.affectsAddresses && !(m_inARow && p.kind == Parameter::Kind::PointerOffset && p.value == 0);
+    });
     std::stable_partition(shown.begin(), shown.end(), [](auto& p) { return p.kind != Parameter::Kind::PointerOffset; });
     shown.resize(std::min(shown.size(), m_inARow ? 3 : mostSliders));
     const auto same = [](const Parameter& parameter, const Row& row) {
@@ -100,7 +101,10 @@ ParameterSliders::Row ParameterSliders::addRow(const Parameter& parameter)
         return row;
     }
     row.slider = named(new QSlider(Qt::Horizontal), name + " slider");
-    row.slider->setRange(0, shortestRange);
+    row.slider->setRange(
+        0,
+        static_cast<int>(
+            2 * std::clamp<std::int64_t>(parameter.value / parameter.step, shortestRange / 2, longestRange / 2)));
     row.slider->setPageStep(8);
     row.slider->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     row.number = new NumberBox(name + " value");
@@ -125,7 +129,7 @@ void ParameterSliders::showValue(const Row& row, std::int64_t value)
     const auto position
         = static_cast<int>(std::clamp<std::int64_t>(value / row.parameter.step, -longestRange / 2, longestRange / 2));
     // The range grows to hold a typed value, and never under the user's hand.
-    if (!row.slider->isSliderDown() && (position > row.slider->maximum() || position < row.slider->minimum()))
+    if (!row.slider->isSliderDown() && (position >= row.slider->maximum() || position < row.slider->minimum()))
         row.slider->setRange(std::min(0, 2 * position), std::max(shortestRange, 2 * position));
     row.slider->setValue(position);
 }

@@ -98,7 +98,15 @@ std::vector<ReasonPanel::Figure> ReasonPanel::figuresOf(const Service& service)
     const Figure other = costUnit(service) == "sector"
         ? count("Cache lines", counts.lines, blocksFor(profilerLineBytes))
         : count("Sectors touched", counts.sectors, blocksFor(profilerSectorBytes));
-    return {cost, other, count("Bytes moved", counts.bytesMoved, counts.bytesRequested), efficiency};
+    // Blocks move whole, so even the best layout of a few lanes leaves part of one unused.
+    const bool blocks = service.transferRule->family == TransferRule::Family::Blocks && counts.requests > 0;
+    const std::uint64_t idealBytes = blocks
+        ? counts.idealTransactions * static_cast<std::uint64_t>(service.transferRule->blockBytes)
+        : counts.bytesRequested;
+    Figure used = efficiency;
+    if (blocks)
+        used.ideal = qt(percent(static_cast<double>(counts.bytesRequested) / static_cast<double>(idealBytes)));
+    return {cost, other, count("Bytes moved", counts.bytesMoved, idealBytes), used};
 }
 
 void ReasonPanel::setPicture(const Picture* picture, const Counts& allParts)

@@ -4,19 +4,10 @@
 #include "views/widgets/controls.h"
 #include "views/widgets/edit.h"
 
-#include <QAbstractTextDocumentLayout>
 #include <QMimeData>
 #include <QTextBlock>
 
 namespace coalescope {
-namespace {
-
-bool isHistoryKey(const QKeyEvent* event)
-{
-    return event->matches(QKeySequence::Undo) || event->matches(QKeySequence::Redo);
-}
-
-} // namespace
 
 SourceEdit::SourceEdit(const QString& name, QWidget* parent)
     : QPlainTextEdit(parent)
@@ -107,15 +98,6 @@ void SourceEdit::showSelections()
     setExtraSelections(selections);
 }
 
-bool SourceEdit::event(QEvent* event)
-{
-    if (event->type() == QEvent::ShortcutOverride && isHistoryKey(static_cast<QKeyEvent*>(event))) {
-        event->ignore();
-        return true;
-    }
-    return QPlainTextEdit::event(event);
-}
-
 void SourceEdit::keyPressEvent(QKeyEvent* event)
 {
     // Without this, the selection that a keystroke replaces would be undone together with earlier typing.
@@ -136,12 +118,27 @@ ExpressionEdit::ExpressionEdit(const QString& name, QWidget* parent)
     setTabChangesFocus(true);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     document()->setDocumentMargin(metrics::space - metrics::hair);
-    const auto fitLines = [this](const QSizeF& lines) {
-        const auto count = std::clamp(static_cast<int>(lines.height()), 1, 6);
-        setFixedHeight(count * (fontMetrics().lineSpacing() + 1) + static_cast<int>(2 * metrics::space));
-    };
-    connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this, fitLines);
-    fitLines({1, 1});
+    connect(this, &QPlainTextEdit::textChanged, this, &ExpressionEdit::fitLines);
+    fitLines();
+}
+
+void ExpressionEdit::fitLines()
+{
+    constexpr int mostLines = 6;
+    const auto padding = static_cast<int>(2 * metrics::space);
+    const QFontMetrics text = fontMetrics();
+    const int needed
+        = text.boundingRect({0, 0, width() - padding, 0}, Qt::TextWordWrap, toPlainText().left(1000)).height();
+    setFixedHeight(std::clamp(qRound(static_cast<double>(needed) / text.lineSpacing()), 1, mostLines)
+                       * (text.lineSpacing() + 1)
+                   + padding);
+}
+
+void ExpressionEdit::resizeEvent(QResizeEvent* event)
+{
+    SourceEdit::resizeEvent(event);
+    // A layout ignores a change of size that is made while it is placing the widget.
+    QMetaObject::invokeMethod(this, &ExpressionEdit::fitLines, Qt::QueuedConnection);
 }
 
 void ExpressionEdit::keyPressEvent(QKeyEvent* event)

@@ -29,7 +29,6 @@ protected:
     void setMarks(const QList<QTextEdit::ExtraSelection>& marks);
     QTextCursor cursorAt(const Place& place) const;
 
-    bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     bool canInsertFromMimeData(const QMimeData* source) const override;
 
@@ -54,6 +53,10 @@ public:
 protected:
     void keyPressEvent(QKeyEvent* event) override;
     void insertFromMimeData(const QMimeData* source) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void fitLines();
 };
 
 } // namespace coalescope

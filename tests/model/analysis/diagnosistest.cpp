@@ -49,6 +49,8 @@ private slots:
              "32 separate places"},
             {patternScenario("threadIdx.x == 3 ? 4 : threadIdx.x == 4 ? 3 : threadIdx.x", "sm_11"), Cause::OutOfOrder,
              "17 transactions where 2 would do", "Lanes 3–4 do not"},
+            {patternScenario("threadIdx.x - 1"), Cause::Scattered, "5 sectors where 4 would do",
+             "Lane 0 landed about 2³²"},
             {patternScenario("0"), Cause::Broadcast, "1 sector, 12.5% used", "All 32 lanes"},
             {evenLanes, Cause::PartlyIdle, "4 sectors where 2 would do", "Lanes 1, 3, 5, … 31 are idle"},
             {patternScenario("threadIdx.x", "sm_10", Space::Global, "short"), Cause::NarrowWords,
@@ -99,7 +101,7 @@ private slots:
                 const Diagnosis diagnosis = diagnose(service);
                 QVERIFY(service.counts.excess() == 0 || diagnosis.verdict == Verdict::Poor);
                 QVERIFY(service.counts.efficiency() == 1 || diagnosis.verdict != Verdict::Ideal);
-                for (const char* nonsense : {"no lane ", "No lane ", " 0 bytes"})
+                for (const char* nonsense : {"serves no lane", "so no lane", "No lane ", " 0 bytes"})
                     QVERIFY2(!asQString(diagnosis.why + diagnosis.summary).contains(nonsense),
                              (gpu.id + ": " + diagnosis.why).c_str());
                 std::uint64_t animated = 0;

@@ -20,14 +20,15 @@ private slots:
         for (const auto& entry : nlohmann::json::parse(fileText(sourcePath("tests/data/h100/kernels/measured.json")))) {
             const std::string file = entry["file"];
             Scenario scenario = kernelScenario(fileText(sourcePath("tests/data/h100/kernels/" + file)));
-            if (!exhibitOf(scenario).workload->analyze().exact())
-                continue;
+            const nlohmann::json contents = entry.value("contents", nlohmann::json::object());
+            for (const auto& [array, formula] : contents.items())
+                scenario.input.kernelOptions.contents[array].formula = formula;
             const std::uint64_t ours = reuseOf(scenario).l1MissSectors();
             QVERIFY2(ours == entry["l1_miss_sectors"],
                      (file + ": " + std::to_string(ours) + " against " + entry["l1_miss_sectors"].dump()).c_str());
             ++kernels;
         }
-        QVERIFY(kernels >= 19);
+        QVERIFY(kernels >= 44);
     }
 
     void l1RescuesFermiButNotTesla()
@@ -79,7 +80,7 @@ private slots:
             = runSweep(patternScenario("threadIdx.x").input, {{"sm_90"}}, parseSweepAxis("base=0..4:2"), {}, {});
         const Json points = sweepJson(sweep)["points"];
         VERIFY_CONTAINS(points[1]["error"].get<std::string>(), "not aligned");
-        QCOMPARE(points[2]["totals"]["global"]["load"]["sectors"], 5);
+        QCOMPARE(points[2]["totals"]["global"]["load"]["sectors"].get<int>(), 5);
         VERIFY_CONTAINS(refusal([] { parseSweepAxis("s=0..99999999"); }), "at most 10,000");
         VERIFY_CONTAINS(refusal([] { runSweep(patternScenario("threadIdx.x * s").input, {{}}, {"t", 0, 1}, {}, {}); }),
                         "no parameter 't'");
