@@ -196,6 +196,16 @@ void KernelPage::showReport()
             static_cast<int>(access->place.line),
             LineBadge{access->verdict == Verdict::Ideal ? "ideal" : qt(access->badge), access->verdict, access->id});
     }
+    // A line is not ideal while one of its accesses is in doubt.
+    for (const AccessReport& access : report->accesses) {
+        const auto line = static_cast<int>(access.place.line);
+        const bool doubted = std::any_of(report->warnings.begin(), report->warnings.end(), [&](const Warning& warning) {
+            return warning.inexact && warning.place.line == line;
+        });
+        if (doubted && !m_workspace.view.costHidden() && access.counts.requests == 0
+            && (!badges.contains(line) || badges[line].verdict == Verdict::Ideal))
+            badges[line] = {"unknown", Verdict::Fair, access.id};
+    }
     m_editor->setBadges(std::move(badges));
 }
 

@@ -49,7 +49,7 @@ TracePage::TracePage(Workspace& workspace, QWidget* parent)
     , m_instructions(new TraceTree("Trace instructions"))
     , m_requests(new TraceTree("Trace requests"))
     , m_listNote(makeParagraph("List note", "note"))
-    , m_number(new Stepper("Request"))
+    , m_number(new Stepper("Number"))
     , m_asLanes(makeButton("Edit as lanes", "Turn the shown request into a table that you can change"))
     , m_listJob(this)
 {

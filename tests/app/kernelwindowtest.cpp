@@ -30,7 +30,7 @@ private slots:
     void aPastedKernelShowsItsWorstAccessFirst()
     {
         WindowDriver user;
-        pasteKernel(user, measuredKernel("transpose_tiled"));
+        pasteKernel(user, h100Source("transpose_tiled"));
         VERIFY_CONTAINS(user.picture(), "32-way bank conflict");
         QCOMPARE(row(user, 0),
                  "16|tile[threadIdx.x][threadIdx.y + j]|shared load, 4 B|2,048|65,536 / 2,048|3.1%|32-way");
@@ -46,7 +46,7 @@ private slots:
     void badgesAndRowsOpenTheirAccess()
     {
         WindowDriver user;
-        pasteKernel(user, measuredKernel("transpose_tiled"));
+        pasteKernel(user, h100Source("transpose_tiled"));
         auto* editor = user.find<CodeEditor>("Kernel source");
         QWidget* margin = user.find("Verdicts");
         QTest::mouseClick(margin, Qt::LeftButton, {}, editor->badgeRect(11).center() - margin->pos());
@@ -67,7 +67,7 @@ private slots:
     void anyBlockWarpAndIterationCanBeShown()
     {
         WindowDriver user;
-        pasteKernel(user, measuredKernel("transpose_tiled"));
+        pasteKernel(user, h100Source("transpose_tiled"));
         user.type("Block", "9");
         user.click("Next warp");
         user.click("Previous iteration");
@@ -99,6 +99,7 @@ private slots:
             "// launch: block=32\n__global__ void k(float* out, const int* at) {\n  out[at[threadIdx.x]] = 1;\n}");
         VERIFY_CONTAINS(user.label("Warnings"), "Line 3");
         VERIFY_CONTAINS(user.label("Totals status"), "Not exact");
+        QCOMPARE(user.find<CodeEditor>("Kernel source")->badges().at(3).text, "unknown");
         user.choose("at contents", "Formula");
         user.type("at values", "i * 2");
         user.click("Worst");
@@ -109,7 +110,7 @@ private slots:
     void mergingIsPointedOutAndSwitched()
     {
         WindowDriver user;
-        pasteKernel(user, measuredKernel("complex_pairs"));
+        pasteKernel(user, h100Source("complex_pairs"));
         VERIFY_CONTAINS(user.label("Merge note"), "would join some on line 9");
         user.click("Merge");
         QCOMPARE(user.window.workspace().evaluator.report()->totals.at(Space::Shared, Operation::Load).requests, 2U);
@@ -142,7 +143,7 @@ private slots:
     void aHugeLaunchIsEstimatedFirstAndCanBeCancelled()
     {
         WindowDriver user;
-        pasteKernel(user, measuredKernel("transpose_tiled"));
+        pasteKernel(user, h100Source("transpose_tiled"));
         QWidget* grid = user.find("Kernel grid");
         QApplication::clipboard()->setText("60000,60000");
         grid->setFocus();

@@ -20,7 +20,8 @@ public:
     {
         m_files = QDir(asQString(sourcePath("tests/data/h100/kernels"))).entryInfoList({"*.cu"});
         m_files += QDir(asQString(sourcePath("tests/data/traces"))).entryInfoList(QDir::Files);
-        m_files << QFileInfo(user.write("list.txt", "0 4 8 null 4096")) << QFileInfo(user.write("gpu.json", R"({"extends": "sm_35", "banks": 8})"));
+        m_files << QFileInfo(user.write("list.txt", "0 4 8 null 4096"))
+                << QFileInfo(user.write("gpu.json", R"({"extends": "sm_35", "banks": 8})"));
         QObject::connect(&m_dismisser, &QTimer::timeout, [] {
             if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget()))
                 dialog->reject();
@@ -58,8 +59,9 @@ private:
 
     void pressKeys()
     {
-        const QString keys = oneOf({"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+B", "Ctrl+G", "Ctrl+L", "Ctrl+J",
-                                    "Ctrl+Right", "Ctrl+Shift+C", "Ctrl+E", "F8", "F9", "Ctrl+Shift+H", "Esc"});
+        const QString keys
+            = oneOf({"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+B", "Ctrl+G", "Ctrl+L",
+                     "Ctrl+J", "Ctrl+Right", "Ctrl+Shift+C", "Ctrl+E", "F8", "F9", "Ctrl+Shift+H", "Esc"});
         m_user.window.activateWindow();
         QTest::qWait(0);
         QTest::keySequence(m_user.window.windowHandle(), QKeySequence(keys));
@@ -67,7 +69,8 @@ private:
 
     void typeSomething()
     {
-        const QString text = oneOf({"0", "7", "33", "-1", "64,2", "9999", " * 1000000", " + k", " / 0", "[", "1..5", ""});
+        const QString text
+            = oneOf({"0", "7", "33", "-1", "64,2", "9999", " * 1000000", " + k", " / 0", "[", "1..5", ""});
         QWidget* field = below(2) ? static_cast<QWidget*>(pick<QLineEdit>()) : pick<QPlainTextEdit>();
         if (!field)
             return;
@@ -96,7 +99,8 @@ private:
             widget = chart->findChild<QWidget*>();
         else if (auto* tabs = pick<QTabBar>(); tabs && below(3) == 0)
             widget = tabs;
-        const auto somewhere = [&] { return QPoint(below(std::max(widget->width(), 1)), below(std::max(widget->height(), 1))); };
+        const auto somewhere
+            = [&] { return QPoint(below(std::max(widget->width(), 1)), below(std::max(widget->height(), 1))); };
         const QPoint from = somewhere();
         const QPoint to = below(2) ? from : somewhere();
         QTest::mousePress(widget, Qt::LeftButton, {}, from);

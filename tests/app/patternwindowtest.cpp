@@ -35,6 +35,16 @@ private slots:
         QVERIFY(!user.shows("Pattern error"));
     }
 
+    void tabGoesFromTheExpressionsToTheirSliders()
+    {
+        WindowDriver user;
+        user.type("Index", "threadIdx.x * gap");
+        for (const char* next : {"Active when", "gap slider", "gap value"}) {
+            user.press("Tab");
+            QCOMPARE(QApplication::focusWidget()->objectName(), next);
+        }
+    }
+
     void aSliderDragIsOneUndoStep()
     {
         WindowDriver user;

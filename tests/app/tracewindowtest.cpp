@@ -88,7 +88,7 @@ private slots:
         WindowDriver user;
         const QString trace = writeTrace(user);
         user.drop(trace);
-        user.type("Request", "3");
+        user.type("Number", "3");
         const QString saved = user.folder.filePath("saved.coalescope");
         user.onFileDialog(saved);
         user.press("Ctrl+S");

@@ -18,7 +18,7 @@ inline Scenario kernelScenario(const std::string& source, const std::string& gpu
     return {.gpu = {gpu}, .input = {.kind = InputKind::Kernel, .source = source}};
 }
 
-inline std::string measuredKernel(const std::string& name)
+inline std::string h100Source(const std::string& name)
 {
     return fileText(sourcePath("tests/data/h100/kernels/" + name + ".cu"));
 }

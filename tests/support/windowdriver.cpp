@@ -105,7 +105,7 @@ void WindowDriver::type(const QString& name, const QString& text)
     if (text.isEmpty())
         QTest::keyClick(field, Qt::Key_Delete);
     if (!qobject_cast<QPlainTextEdit*>(field))
-        QTest::keyClick(field, Qt::Key_Tab);
+        QTest::keyClick(field, field->window() == &window ? Qt::Key_Return : Qt::Key_Tab);
     settle();
 }
 

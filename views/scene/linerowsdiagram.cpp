@@ -33,10 +33,10 @@ public:
         const LaneRow lanes(m_picture, m_moment, room);
         const qreal spare = room.bottom() - lanes.bottom() - metrics::textLine;
         const auto rowCount = static_cast<int>(m_lines.size());
-        const qreal arrows
-            = std::clamp(spare - rowCount * metrics::tallestRow, metrics::wideSpace, metrics::usualArrows);
+        const qreal tallest = 2 * metrics::stripHeight;
+        const qreal arrows = std::clamp(spare - rowCount * tallest, metrics::wideSpace, metrics::shortestArrows);
         const qreal height = room.height() > 0 ? std::max(spare - arrows, metrics::hair) : 0;
-        const RowLayout rows(rowCount, height, !m_frame.allRows, focusRow());
+        const RowLayout rows(rowCount, height, !m_frame.allRows, focusRow(), tallest);
 
         qreal addressWidth = textWidth("line at", type::small);
         qreal skipWidth = 0;
@@ -55,7 +55,7 @@ public:
             if (const auto top = rows.top(row))
                 drawRow(static_cast<std::size_t>(row), rowRect(rows, *top), row > 0 && rows.top(row - 1), room.right());
         }
-        rows.drawFolds(m_sketch, m_area, "line");
+        rows.drawFolds(m_sketch, m_area, "line", m_frame.blank || m_frame.hideCost);
         drawArrows(lanes, rows);
         lanes.draw(m_sketch, m_memory.laneColours(), m_frame);
         if (m_skips.size() != 1 || *m_skips.begin() == 0)

@@ -36,12 +36,13 @@ RowLayout::RowLayout(int rows, qreal height, bool mayFold, int focus, qreal tall
     m_height = slotCount * m_pitch;
 }
 
-void RowLayout::drawFolds(Sketch& sketch, const QRectF& area, std::string_view noun) const
+void RowLayout::drawFolds(Sketch& sketch, const QRectF& area, std::string_view noun, bool secret) const
 {
     const Theme& theme = sketch.theme();
     for (const Fold& fold : m_folds) {
         const QRectF rect(area.left(), area.top() + fold.top, area.width(), m_pitch);
-        const QString text = qt(counted(static_cast<std::uint64_t>(fold.count), "more " + std::string(noun)));
+        const QString text = secret ? "more " + qt(noun) + 's'
+                                    : qt(counted(static_cast<std::uint64_t>(fold.count), "more " + std::string(noun)));
         const qreal half
             = sketch.text(rect.center(), text, type::small, theme.accent, Label::Align::Centre) / 2 + metrics::space;
         const qreal y = rect.center().y();

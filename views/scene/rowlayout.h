@@ -21,8 +21,8 @@ public:
     /// Relative to the first row; nothing for a row that is folded away.
     std::optional<qreal> top(int row) const { return m_tops[static_cast<std::size_t>(row)]; }
 
-    /// Marks each fold, with its rows counted in `noun`s. `area` is where the rows are.
-    void drawFolds(Sketch& sketch, const QRectF& area, std::string_view noun) const;
+    /// Marks each fold, with its rows counted in `noun`s unless that is a `secret`. `area` is where the rows are.
+    void drawFolds(Sketch& sketch, const QRectF& area, std::string_view noun, bool secret = false) const;
 
 private:
     std::vector<std::optional<qreal>> m_tops;

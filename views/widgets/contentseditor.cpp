@@ -95,6 +95,7 @@ void ContentsEditor::setArrays(const std::vector<ArrayInfo>& arrays,
             m_rows.push_back(new Row(*this, name));
             m_form->addRow(label, m_rows.back());
         }
+        keepTabOrder(this);
     }
     for (std::size_t i = 0; i < names.size(); ++i)
         m_rows[i]->setContents(contents.contains(names[i]) ? &contents.at(names[i]) : nullptr);

@@ -142,9 +142,23 @@ QWidget* onPaper(QWidget* widget)
     return widget;
 }
 
+void keepTabOrder(QWidget* parent)
+{
+    QWidget* previous = parent->previousInFocusChain();
+    while (previous != parent
+           && (!(previous->focusPolicy() & Qt::TabFocus) || previous->focusProxy() || parent->isAncestorOf(previous)))
+        previous = previous->previousInFocusChain();
+    for (QWidget* child : parent->findChildren<QWidget*>()) {
+        if (child->focusPolicy() & Qt::TabFocus && !child->focusProxy() && !child->objectName().isEmpty()
+            && child->window() == previous->window())
+            QWidget::setTabOrder(std::exchange(previous, child), child);
+    }
+}
+
 void clearLayout(QLayout* layout)
 {
-    while (QLayoutItem* item = layout->takeAt(0)) {
+    while (layout->count() > 0) {
+        QLayoutItem* item = layout->takeAt(0);
         if (QWidget* widget = item->widget()) {
             widget->hide();
             widget->setObjectName({});

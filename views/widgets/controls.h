@@ -47,6 +47,8 @@ QFormLayout* makeForm();
 QScrollArea* scrolled(QWidget* content);
 /// A widget with the picture's background in place of the panels'.
 QWidget* onPaper(QWidget* widget);
+/// Qt puts new widgets last in the order of the Tab key. This moves the children of `parent` to where it stands.
+void keepTabOrder(QWidget* parent);
 /// Deletes the widgets of a layout once control returns to the event loop, as one may be sending a signal.
 void clearLayout(QLayout* layout);
 

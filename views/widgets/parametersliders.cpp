@@ -58,6 +58,7 @@ void ParameterSliders::setParameters(const std::vector<Parameter>& parameters)
         m_rows.clear();
         for (const Parameter& parameter : shown)
             m_rows.push_back(addRow(parameter));
+        keepTabOrder(this);
     }
     for (std::size_t i = 0; i < shown.size(); ++i) {
         const Row& row = m_rows[i];

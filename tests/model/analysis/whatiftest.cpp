@@ -43,7 +43,7 @@ private slots:
 
     void l2GathersTheStoresOfTwoArms()
     {
-        Scenario arms = kernelScenario(measuredKernel("same_store_in_both_arms"));
+        Scenario arms = kernelScenario(h100Source("same_store_in_both_arms"));
         QCOMPARE(reuseOf(arms).storeBytesMoved, 256U);
         QCOMPARE(reuseOf(arms).dramWriteBytes, 128U);
     }
@@ -88,8 +88,8 @@ private slots:
 
     void differencesPairUpTheAccesses()
     {
-        Scenario scenario = kernelScenario(measuredKernel("transpose_swizzled"));
-        scenario.comparison = {{"Before", {}, kernelScenario(measuredKernel("transpose_tiled")).input}};
+        Scenario scenario = kernelScenario(h100Source("transpose_swizzled"));
+        scenario.comparison = {{"Before", {}, kernelScenario(h100Source("transpose_tiled")).input}};
         const Differences differences = differencesOf(exhibitsOf(scenario, exhibitOf(scenario)));
         QCOMPARE(differences.rows.size(), 4U);
         const DifferenceRow& read = differences.rows[2];
