@@ -59,12 +59,16 @@ std::string gainOf(const Trial& trial, const Outcome& before)
     }
     if (now.conflicts() != was.conflicts())
         gain += fmt::format("{} → {} · ", grouped(was.conflicts()), counted(now.conflicts(), "conflict"));
-    const std::int64_t bytes = trial.change.rewrite.memoryBytes;
-    if (!bytes)
-        return gain + "no extra memory";
-    const std::string& unit = trial.change.memoryUnit;
-    return fmt::format("{}{} {} memory{}", gain, byteSize(static_cast<std::uint64_t>(std::abs(bytes))),
-                       bytes < 0 ? "less" : "more", unit.empty() ? "" : " per " + unit);
+    std::map<std::string, std::int64_t> byUnit = trial.change.otherMemory;
+    byUnit[trial.change.memoryUnit] += trial.change.rewrite.memoryBytes;
+    std::string memory;
+    for (const auto& [unit, bytes] : byUnit) {
+        if (bytes)
+            memory += fmt::format("{}{} {} memory{}", memory.empty() ? "" : " · ",
+                                  byteSize(static_cast<std::uint64_t>(std::abs(bytes))), bytes < 0 ? "less" : "more",
+                                  unit.empty() ? "" : " per " + unit);
+    }
+    return gain + (memory.empty() ? "no extra memory" : memory);
 }
 
 void rankTrials(std::vector<Trial>& trials)

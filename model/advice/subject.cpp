@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <utility>
 
 namespace coalescope::advice {
 namespace {
@@ -28,9 +29,12 @@ Change Change::then(const Change& next) const
         if (std::find(rewrite.notes.begin(), rewrite.notes.end(), note) == rewrite.notes.end())
             both.rewrite.notes.push_back(note);
     }
-    // Bytes for a block and bytes for an element do not add up. The notes give each.
-    both.rewrite.memoryBytes
-        = rewrite.memoryBytes + (both.memoryUnit == next.memoryUnit ? next.rewrite.memoryBytes : 0);
+    // Bytes for a block and bytes for an element do not add up.
+    both.otherMemory = otherMemory;
+    for (const auto& [unit, bytes] : next.otherMemory)
+        both.otherMemory[unit] += bytes;
+    both.otherMemory[next.memoryUnit] += next.rewrite.memoryBytes;
+    both.rewrite.memoryBytes = rewrite.memoryBytes + std::exchange(both.otherMemory[both.memoryUnit], 0);
     return both;
 }
 

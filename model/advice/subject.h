@@ -11,6 +11,7 @@ struct Change {
     std::string title;
     Rewrite rewrite;
     std::string memoryUnit; ///< what `rewrite.memoryBytes` is for, such as "element"; empty for a block
+    std::map<std::string, std::int64_t> otherMemory; ///< of several changes in one, the bytes for each other unit
 
     /// This change, then one that was made to its result.
     Change then(const Change& next) const;

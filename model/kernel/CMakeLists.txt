@@ -12,6 +12,7 @@ target_sources(coalescope_model PRIVATE
     lower/lowerarrays.cpp
     lower/lowerbuiltins.cpp
     lower/lowercall.cpp
+    lower/lowerchanges.cpp
     lower/lowerdeclarations.cpp
     lower/lowerexpression.cpp
     lower/lowerhost.cpp

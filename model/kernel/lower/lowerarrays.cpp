@@ -86,7 +86,8 @@ Value Lowering::staticArray(const Node& declaration, const Type* type)
             array.address = {m_builder.atStart(Op::Given, 0).reg, array.address.origins};
 
         std::vector<std::int64_t> initial;
-        if (declaration.child(1) && array.element->isInteger() && !type->leaves().empty()) {
+        if (declaration.child(1) && array.element->isInteger() && !type->leaves().empty()
+            && !mayChangeElsewhere(declaration, type->is(Type::Kind::Array) ? array.info.extents.size() : 0)) {
             const Value copy = temporary(type, declaration);
             initialize(copy, initializerValues(declaration[1]), declaration);
             for (const Leaf& leaf : type->leaves()) {
@@ -181,8 +182,8 @@ Operand Lowering::elementOf(int index, Operand position, Operand unknown)
     return value;
 }
 
-/// Every scalar of a struct holds the value of its element.
-Operand Lowering::contentsAt(int index, Operand address, Scalar type, Operand unknown)
+/// Every scalar of a struct holds the value of its element. `stale` is the result once the array is overwritten.
+Operand Lowering::contentsAt(int index, Operand address, Scalar type, Operand unknown, Operand stale)
 {
     const Array& array = m_arrays[index];
     const Type& element = *array.element;
@@ -214,10 +215,10 @@ Operand Lowering::contentsAt(int index, Operand address, Scalar type, Operand un
         }
         value = m_builder.compute(Op::Reinterpret, type, value);
     }
-    // This also keeps `unknown` in the program, which is how the array is found to steer accesses.
+    // This keeps `unknown` in the program, which is how the array is found to steer accesses.
     const Operand never = m_builder.atStart(Op::Given, 0);
-    return m_builder.select(m_builder.compute(Op::Or, Scalar::Bool, never, fetch(array.overwritten, {0, Scalar::Bool})),
-                            unknown, value);
+    return m_builder.select(fetch(array.overwritten, {0, Scalar::Bool}), stale,
+                            m_builder.select(never, unknown, value));
 }
 
 } // namespace coalescope::lang

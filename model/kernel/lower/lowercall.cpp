@@ -251,6 +251,9 @@ Value Lowering::unknownCall(std::string_view name, const Values& values, const N
 {
     if (m_mode == Mode::Pattern)
         fail(node[0], fmt::format("{} is not a function that can be used here", name));
+    if (m_mode == Mode::Host && isOneOf(name, "raw_pointer_cast device_pointer_cast get") && values.size() == 1
+        && m_advances.contains(values[0].type))
+        return load(values[0]);
     const bool prints = isOneOf(name, "printf assert __builtin_assume __builtin_prefetch");
     const bool inRegisters
         = isOneOf(name, "fill_fragment mma_sync plus less greater real imag max min lowest infinity epsilon quiet_NaN")
@@ -273,6 +276,15 @@ Value Lowering::unknownCall(std::string_view name, const Values& values, const N
                 if (origin >= 0 && !m_arrays[origin].firstStore && name.find("load") == std::string_view::npos)
                     m_arrays[origin].firstStore = m_notes.size();
             }
+        }
+    }
+    if (m_mode == Mode::Host && node.kind == Syntax::Call && values.size() >= node[1].children.size()) {
+        // The object of a member function comes before the arguments.
+        const std::size_t first = values.size() - node[1].children.size();
+        for (std::size_t i = first; i < values.size(); ++i) {
+            if (values[i].isLvalue && values[i].source == node[1].child(i - first)
+                && mayChangeArgument(node, i - first))
+                forget(values[i]);
         }
     }
     if (reachesMemory || !(prints || inRegisters))

@@ -167,7 +167,7 @@ Value Lowering::cast(const Node& node)
     const Node* operand = &node[1];
     if (operand->kind == Syntax::List)
         return construct(type, arguments(*operand), node);
-    if (type->is(Type::Kind::Pointer) && isUndeclared(*operand))
+    if (type->is(Type::Kind::Pointer) && m_mode != Mode::Host && isUndeclared(*operand))
         undeclaredArray(*operand, 1);
     const Value value = expression(*operand);
     if (node[0].kind != Syntax::ReferenceType || !value.isLvalue)
@@ -199,6 +199,8 @@ Value Lowering::convert(Value value, const Type* to, const Node& node)
     const Type& from = *value.type;
     if (&from == to || (from.is(Type::Kind::Group) && to->is(Type::Kind::Group)))
         return value;
+    if (m_mode == Mode::Host && to->is(Type::Kind::Pointer) && (from.is(Type::Kind::Opaque) || from.isInteger()))
+        return hostPointer(value, to, node.kind == Syntax::Cast && &node != value.source);
     if (from.is(Type::Kind::Opaque) || to->is(Type::Kind::Opaque) || from.isSmallFloat
         || (to->isSmallFloat && from.isScalar())) {
         const std::string& name = from.is(Type::Kind::Opaque) || from.isSmallFloat ? from.name : to->name;

@@ -1,21 +1,26 @@
 #include "model/kernel/lower/lowering.h"
 
+#include <fmt/format.h>
+
 // Host code is lowered only to learn the launch. Constant folding does the work, and the program is thrown away.
 namespace coalescope::lang {
 namespace {
 
-/// False if the code that `action` lowers cannot be followed. What it would have told is then left to the user.
-template <typename Action>
-bool attempt(Action action)
+/// Where the host's pointers start, and the region of those whose distance from there is not known.
+constexpr Operand allocation = constant(regionStart(firstGlobalRegion));
+constexpr Operand adrift = constant(regionStart(firstGlobalRegion + 1));
+
+bool isAdrift(const Operand& pointer)
 {
-    try {
-        action();
-        return true;
-    } catch (const LimitError&) {
-        throw;
-    } catch (const InputError&) {
-        return false;
-    }
+    return pointer.isConstant() && regionOf(pointer.value) == regionOf(adrift.value);
+}
+
+template <typename Test>
+bool hasPart(const Node& root, Test test)
+{
+    bool found = false;
+    walk(root, [&](const Node& part) { found = found || test(part); });
+    return found;
 }
 
 } // namespace
@@ -90,16 +95,17 @@ void Lowering::hostStatement(const Node& node)
         if (!branches || !leadsToLaunch(node)) {
             const bool isLoop = branches && node.kind != Syntax::If;
             // Loops that fill arrays and check results say nothing about the launch; one that rounds a size up does.
-            bool indexes = false;
-            if (isLoop)
-                walk(node, [&](const Node& part) { indexes |= part.kind == Syntax::Subscript; });
-            if (!indexes)
+            if (!isLoop || !hasPart(node, [](const Node& part) { return part.kind == Syntax::Subscript; }))
                 statement(node);
+            else if (!hasPart(node, [](const Node& part) { return isOneOf(part.text, "argc argv"); }))
+                forgetChanges(node);
             return launchInside(node);
         }
         const auto inside = enterScope(m_scope);
         if (node.kind != Syntax::Switch && node.child(0))
             hostStatement(node[0]);
+        if (node.kind == Syntax::For && node.child(1))
+            forgetChanges(node[1]);
         const Operand test = node.kind == Syntax::If && !leadsToLaunch(node[1]) ? condition(node[1]) : Operand{1};
         for (std::size_t i = node.kind == Syntax::Switch ? 1 : 2; i < node.children.size(); ++i) {
             const bool isOtherArm = node.kind == Syntax::If && test.is(i == 2 ? 0 : 1);
@@ -110,6 +116,7 @@ void Lowering::hostStatement(const Node& node)
     if (!followed) {
         rollBack(before);
         launchInside(node);
+        forgetChanges(node);
         const Node* assigned
             = node.kind == Syntax::Expression && node[0].kind == Syntax::Assign ? node[0].child(0) : nullptr;
         if (const Symbol* symbol = assigned ? local(assigned->text) : nullptr)
@@ -140,6 +147,7 @@ void Lowering::launch(const Node& node)
     if (node[0].text != m_launched->text)
         return;
 
+    noteLaterLaunches(node);
     attempt([&] { m_launch.grid = launchSize(node[1].child(0), m_launch.gridTaint); });
     attempt([&] { m_launch.block = launchSize(node[1].child(1), m_launch.blockTaint); });
     for (const Node* argument : node[0].children) {
@@ -157,16 +165,105 @@ void Lowering::launch(const Node& node)
         const Node* parameter = (*m_launched)[1].child(index);
         const bool points = parameter && (*parameter)[0].kind != Syntax::Name;
         attempt([&] {
-            const Value value = points && isUndeclared(*argument) ? Value{} : rvalue(*argument);
-            if (!value.type || (points && !value.type->is(Type::Kind::Pointer)))
-                return;
-            // A pointer that is still null was allocated by code that could not be followed.
-            const bool isLost = points && value.operand.is(0) && !isOneOf(argument->text, "nullptr NULL");
-            m_launch.arguments.back()
-                = {value.type, isLost || value.operand.origins ? m_builder.unknown(0) : value.operand};
+            const Value value = points ? launchPointer(*argument, *parameter) : rvalue(*argument);
+            m_launch.arguments.back() = {value.type, value.operand.origins ? m_builder.unknown(0) : value.operand};
         });
     }
     throw LaunchFound();
+}
+
+void Lowering::noteLaterLaunches(const Node& launch)
+{
+    std::unordered_set<std::string_view> seen;
+    const bool repeats = hasPart(*m_unit.root, [&](const Node& part) {
+        if (part.kind >= Syntax::For && part.kind <= Syntax::RangeFor) {
+            // A macro's `do … while (0)` is no loop.
+            const bool isOnce = part.kind == Syntax::DoWhile && part.child(1) && isOneOf(part[1].text, "0 false");
+            const Override uncharged(m_depth, 0);
+            return !isOnce && leadsToLaunch(part);
+        }
+        return (part.kind == Syntax::Launch || part.kind == Syntax::Call) && m_launchers.contains(part[0].text)
+            && !seen.insert(part[0].text).second;
+    });
+    if (repeats)
+        addWarning(
+            m_compilation.warnings,
+            {fmt::format("{} may be launched more than once; only its first launch is counted", m_launched->text),
+             m_unit.source->place(launch.span)});
+}
+
+/// No constant where the pointer is taken to be the start of an allocation.
+Value Lowering::launchPointer(const Node& argument, const Node& parameter)
+{
+    Value value;
+    const bool followed = attempt([&] {
+        Value given = isUndeclared(argument) ? Value{} : rvalue(argument);
+        if (given.type && (given.type->is(Type::Kind::Number) || m_advances.contains(given.type)))
+            given = hostPointer(given, m_types.pointerTo(typeOf(parameter[0][0])), false);
+        if (given.type && given.type->is(Type::Kind::Pointer))
+            value = given;
+    });
+    const bool isUnplaced = followed ? isAdrift(value.operand) : hasPart(argument, [](const Node& part) {
+        return (part.kind == Syntax::Binary && isOneOf(part.text, "+ -"))
+            || (part.kind == Syntax::Unary && part.text == "&" && part[0].kind == Syntax::Subscript);
+    });
+    if (isUnplaced && !m_parameters.given(parameter.text))
+        addWarning(m_compilation.warnings,
+                   {fmt::format("the offset of {} in its allocation is not known, so 0 is assumed", parameter.text),
+                    m_unit.source->place(argument.span), true});
+    // A pointer that is still null was allocated by code that could not be followed.
+    if (isUnplaced || (value.operand.is(0) && !isOneOf(argument.text, "nullptr NULL")))
+        value.operand = m_builder.unknown(0);
+    return value;
+}
+
+/// The pointer that a library value stands for, or a number: that is what an undeclared name is taken to be.
+Value Lowering::hostPointer(const Value& value, const Type* to, bool isCast)
+{
+    if (const auto found = m_advances.find(value.type); found != m_advances.end()) {
+        // A cast hides the size of the elements that were counted.
+        const bool isHidden = isCast || to->element->is(Type::Kind::Void);
+        const Value count = number(Scalar::I64, found->second);
+        return isHidden ? Value{to, adrift} : *hostPointerArithmetic(Op::Add, {to, allocation}, count);
+    }
+    if (!value.type->is(Type::Kind::Number))
+        return {to, m_builder.unknown(0)};
+    const Syntax written = value.source ? value.source->kind : Syntax::Invalid;
+    if (value.operand.isConstant() && (regionOf(value.operand.value) != 0 || written == Syntax::Number))
+        return {to, value.operand};
+    return {to, written == Syntax::Name ? allocation : adrift};
+}
+
+/// A library value plus or minus a count, which may turn out to be a pointer.
+Value Lowering::advanced(const Value& base, const Value& count, Op op)
+{
+    const auto earlier = m_advances.find(base.type);
+    const Operand sum = count.type->isInteger()
+        ? m_builder.compute(op, Scalar::I64, earlier == m_advances.end() ? Operand{} : earlier->second, count.operand)
+        : m_builder.unknown(0);
+    const Type* type = m_types.add({.kind = Type::Kind::Opaque, .name = base.type->name});
+    m_advances[type] = sum;
+    return {type, m_builder.unknown(0)};
+}
+
+/// Keeps the offset from a base that is not known. Nothing where the usual rules hold.
+std::optional<Value> Lowering::hostPointerArithmetic(Op op, const Value& pointer, const Value& other)
+{
+    if (isComparison(op) || other.type->is(Type::Kind::Pointer)) {
+        if (!isAdrift(pointer.operand) && !isAdrift(other.operand))
+            return std::nullopt;
+        return number(isComparison(op) ? Scalar::Bool : Scalar::I64, m_builder.unknown(0));
+    }
+    if (pointer.operand.origins || (op != Op::Add && op != Op::Sub))
+        return std::nullopt;
+    const Type& element = *pointer.type->element;
+    if (!other.type->isInteger() || !other.operand.isConstant()
+        || (element.is(Type::Kind::Opaque) && !other.operand.is(0)))
+        return Value{pointer.type, adrift};
+    const std::int64_t bytes = std::max<std::int64_t>(element.bytes, 1);
+    return Value{pointer.type,
+                 m_builder.index(pointer.operand.isConstant() ? pointer.operand : allocation, other.operand,
+                                 op == Op::Add ? bytes : -bytes)};
 }
 
 std::optional<Dim3> Lowering::launchSize(const Node* node, Taint& taint)

@@ -88,7 +88,7 @@ void Lowering::spend(const Node& node, std::uint64_t work)
 /// `what` has a `{}` for the name.
 int Lowering::cause(const Node& node, std::string_view what, std::string_view name, const std::vector<int>& arrays)
 {
-    const auto [found, isNew] = m_causes.try_emplace({&node, name}, static_cast<int>(m_program->causes.size()));
+    const auto [found, isNew] = m_causes.try_emplace({&node, what, name}, static_cast<int>(m_program->causes.size()));
     if (isNew)
         m_program->causes.push_back(
             {fmt::format(fmt::runtime(what), name)
@@ -246,6 +246,8 @@ Operand Lowering::scalarArgument(const std::string& name, const Type* type, cons
         const std::int64_t pointer = passed ? passed->operand.value : 0;
         if (passed && pointer == 0 && !m_parameters.given(name))
             return constant(0, m_parameters.taintOf(name));
+        if (passed && !m_parameters.given(name))
+            affect(passed->operand.taint);
         return pointerArgument(name, type->element, &declaration, pointer - regionStart(regionOf(pointer)));
     }
     if (type->isSmallFloat) {
@@ -300,9 +302,15 @@ void Lowering::finish(Kernel& kernel)
             continue;
         const auto where = m_inventedAt.find(parameter.name);
         const bool isType = parameter.kind == Parameter::Kind::TemplateType;
+        const bool isThread = parameter.kind == Parameter::Kind::FreeName
+            && isOneOf(lowered(parameter.name),
+                       "i t x id idx index tid gid tx ty lane laneid lane_id thread thread_id threadid");
+        const std::string hint = isThread
+            ? fmt::format("; for the thread's index, write threadIdx.{}", parameter.name == "ty" ? 'y' : 'x')
+            : "";
         addWarning(m_compilation.warnings,
-                   {fmt::format("{} has no {}, so {} is assumed", parameter.name, isType ? "definition" : "value",
-                                isType ? parameter.typeName : std::to_string(parameter.value)),
+                   {fmt::format("{} has no {}, so {} is assumed{}", parameter.name, isType ? "definition" : "value",
+                                isType ? parameter.typeName : std::to_string(parameter.value), hint),
                     where == m_inventedAt.end() ? Place() : m_unit.source->place(where->second), true});
     }
     for (Warning& warning : m_warnings)

@@ -9,6 +9,20 @@
 
 namespace coalescope::lang {
 
+/// False if the code that `action` lowers cannot be followed. What it would have told is then left to the user.
+template <typename Action>
+bool attempt(Action action)
+{
+    try {
+        action();
+        return true;
+    } catch (const LimitError&) {
+        throw;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 /// What the passes of one compilation share.
 struct Compilation {
     Compilation(const KernelOptions& chosen, const Architecture& target,
@@ -186,7 +200,7 @@ private:
     Operand pointerArgument(const std::string& name, const Type* element, const Node* node, std::int64_t offset);
     Value staticArray(const Node& declaration, const Type* type);
     void prepareContents(Array& array, const std::vector<std::int64_t>& initial);
-    Operand contentsAt(int index, Operand address, Scalar type, Operand unknown);
+    Operand contentsAt(int index, Operand address, Scalar type, Operand unknown, Operand stale);
     Operand elementOf(int index, Operand position, Operand unknown);
     void markOverwritten();
     void placeDynamicArrays(Kernel& kernel);
@@ -266,11 +280,23 @@ private:
     Operand linearIndex(std::string_view index, std::string_view size);
     void assembly(const Node& node);
 
+    // lowerchanges.cpp
+    bool mayChangeArgument(const Node& call, std::size_t index) const;
+    std::vector<const Node*> changedBy(const Node& code) const;
+    bool mayChangeElsewhere(const Node& declaration, std::size_t rank);
+    void forget(const Value& variable);
+    void forgetChanges(const Node& code);
+
     // lowerhost.cpp
     bool leadsToLaunch(const Node& node) const;
     void hostStatement(const Node& node);
     void launchInside(const Node& statement);
     void launch(const Node& node);
+    void noteLaterLaunches(const Node& launch);
+    Value launchPointer(const Node& argument, const Node& parameter);
+    Value hostPointer(const Value& value, const Type* to, bool isCast);
+    Value advanced(const Value& base, const Value& count, Op op);
+    std::optional<Value> hostPointerArithmetic(Op op, const Value& pointer, const Value& other);
     std::optional<Dim3> launchSize(const Node* node, Taint& taint);
 
     Compilation& m_compilation;
@@ -302,7 +328,7 @@ private:
     std::unordered_map<std::string_view, Value> m_freeNames;
     std::map<std::pair<std::string_view, int>, Operand> m_coordinates;
     std::map<std::string, Span, std::less<>> m_inventedAt;
-    std::map<std::pair<const Node*, std::string_view>, int> m_causes;
+    std::map<std::tuple<const Node*, std::string_view, std::string_view>, int> m_causes;
     std::map<std::pair<int, const Node*>, int> m_paths;
     std::unordered_map<const Node*, bool> m_rolledLoops; ///< true where a compiler would unroll it all the same
     std::unordered_map<const Node*, std::vector<const void*>> m_loopWrites;
@@ -318,6 +344,8 @@ private:
     const Node* m_launched = nullptr;
     std::unordered_set<std::string_view> m_launchers; ///< the kernel, and the functions that lead to its launch
     HostLaunch m_launch;
+    /// Each `library value + count` has a type of its own, since only the type of such a value is followed.
+    std::unordered_map<const Type*, Operand> m_advances;
 };
 
 } // namespace coalescope::lang

@@ -176,8 +176,10 @@ Operand Lowering::fetch(const Value& place, const Leaf& leaf)
         if (named && !named->firstStore && !named->element->isSmallFloat && !named->element->is(Type::Kind::Pointer))
             steering.push_back(origin);
     }
-    const std::string_view what
-        = named && named->firstStore ? "a value loaded from {}, which the kernel writes" : "a value loaded from {}";
+    constexpr std::string_view overwritten = "a value loaded from {0} after a store to {0} ended its contents";
+    const std::string_view what = !named || !named->firstStore ? "a value loaded from {}"
+        : named->contents                                      ? overwritten
+                                                               : "a value loaded from {}, which the kernel writes";
     Operand value = m_builder.unknown(
         named || origins.empty()
             ? cause(*place.source, what, named ? std::string_view(named->info.name) : "memory", steering)
@@ -187,7 +189,8 @@ Operand Lowering::fetch(const Value& place, const Leaf& leaf)
             value = m_builder.read(~origin, address, leaf.type, value);
         } else if (m_arrays[origin].contents && !m_arrays[origin].firstStore
                    && (origins.size() == 1 || m_arrays[origin].info.space == Space::Global)) {
-            const Operand held = contentsAt(origin, address, leaf.type, value);
+            const Operand stale = m_builder.unknown(cause(*place.source, overwritten, m_arrays[origin].info.name));
+            const Operand held = contentsAt(origin, address, leaf.type, value, stale);
             const Operand distance = m_builder.compute(
                 Op::Sub, Scalar::U64, address, constant(static_cast<std::int64_t>(m_arrays[origin].info.origin)));
             value = origins.size() == 1

@@ -143,7 +143,13 @@ Symbol Lowering::globalSymbol(const Node& declaration, const Node& name)
             symbol.value = variable(declaration);
         } else if (!declaration.child(1)) {
             const Type* type = typeOf(declaration[0]);
-            symbol.value = type->is(Type::Kind::Array) ? staticArray(declaration, type) : freeName(name, nullptr);
+            if (m_mode == Mode::Host && type->is(Type::Kind::Pointer))
+                symbol.value = lvalue(
+                    type,
+                    m_builder.declareAtStart(type->leaves(), type->bytes, {constant(regionStart(firstGlobalRegion))}),
+                    name);
+            else
+                symbol.value = type->is(Type::Kind::Array) ? staticArray(declaration, type) : freeName(name, nullptr);
         } else {
             // Whatever branch first names it, it holds its value from the start.
             const Builder::Mark mark = m_builder.mark();

@@ -53,6 +53,11 @@ Value Lowering::unary(const Node& node)
     if (text == "!")
         return number(Scalar::Bool, m_builder.compute(Op::Xor, Scalar::Bool, condition(node[0]), constant(1)));
 
+    if (m_mode == Mode::Host && text == "&" && node[0].kind == Syntax::Subscript
+        && typeOfExpression(node[0][0])->is(Type::Kind::Opaque)) {
+        const Value container = rvalue(node[0][0]);
+        return advanced(container, rvalue(node[0][1]), Op::Add);
+    }
     const Value operand = expression(node[0]);
     if (text == "&") {
         if (operand.type && operand.type->is(Type::Kind::Opaque) && !operand.isLvalue)
@@ -96,6 +101,10 @@ Value Lowering::binary(const Node& node)
     if (const auto result
         = isStruct(left) || isStruct(right) ? overloaded(node.text, {left, right}, node) : std::nullopt)
         return *result;
+    if (m_mode == Mode::Host && node.text == ">>" && (left.type->is(Type::Kind::Opaque) || node[0].text == "cin")) {
+        forget(right);
+        return {m_types.opaque("a stream"), m_builder.unknown(0)};
+    }
     left = load(left);
     return arithmetic(node.text, left, load(right), node);
 }
@@ -141,6 +150,10 @@ Value Lowering::arithmetic(std::string_view text, Value left, Value right, const
         fail(node, fmt::format("an operand of {} has no value", text));
     if (a->is(Type::Kind::Pointer) || b->is(Type::Kind::Pointer))
         return pointerArithmetic(text, left, right, node);
+    if (m_mode == Mode::Host && a->is(Type::Kind::Opaque) && (op == Op::Add || op == Op::Sub))
+        return advanced(left, right, op);
+    if (m_mode == Mode::Host && b->is(Type::Kind::Opaque) && op == Op::Add)
+        return advanced(right, left, op);
     if (!a->isScalar() || !b->isScalar() || a->isSmallFloat || b->isSmallFloat) {
         const Type* type = !a->isScalar() ? a : !b->isScalar() ? b : commonType(a, b);
         const Operand why = m_builder.unknown(cause(node, "arithmetic on {}", type->name),
@@ -162,15 +175,17 @@ Value Lowering::arithmetic(std::string_view text, Value left, Value right, const
 Value Lowering::pointerArithmetic(std::string_view text, const Value& left, const Value& right, const Node& node)
 {
     const Op op = *operatorNamed(text);
+    const bool leftPoints = left.type->is(Type::Kind::Pointer);
+    const Value& pointer = leftPoints ? left : right;
+    Value count = leftPoints ? right : left;
+    if (const auto result = m_mode == Mode::Host ? hostPointerArithmetic(op, pointer, count) : std::nullopt)
+        return *result;
     if (isComparison(op)) {
         const bool swapped = text[0] == '>';
         return number(
             Scalar::Bool,
             m_builder.compute(op, Scalar::I64, (swapped ? right : left).operand, (swapped ? left : right).operand));
     }
-    const bool leftPoints = left.type->is(Type::Kind::Pointer);
-    const Value& pointer = leftPoints ? left : right;
-    Value count = leftPoints ? right : left;
     const std::int64_t bytes = std::max<std::int64_t>(pointer.type->element->bytes, 1);
     if (op == Op::Sub && count.type->is(Type::Kind::Pointer)) {
         Operand distance = m_builder.compute(Op::Sub, Scalar::I64, left.operand, right.operand);

@@ -37,6 +37,16 @@ private slots:
         QVERIFY(suggestFixes(input, {}).at(0).exact);
     }
 
+    void aCombinedFixStatesEachKindOfMemory()
+    {
+        // A column of 32 floats more in the tile, and rows of 104 floats for 100.
+        VERIFY_CONTAINS(
+            adviceFor(kernelInput("// launch: grid=1 block=32,32 h=100\n"
+                                  "__global__ void k(float* out, int h) { __shared__ float tile[32][32];\n"
+                                  "out[threadIdx.y * h + threadIdx.x] = tile[threadIdx.x][threadIdx.y]; }")),
+            "128 B more memory · 16 B more memory per row");
+    }
+
     void tooMuchPaddingIsTakenBack()
     {
         UserInput input = storedKernel("kernels/transpose_tiled.cu");

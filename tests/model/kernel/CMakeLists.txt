@@ -1,4 +1,5 @@
 coalescope_suites(model_tests
+    hostcodetest.cpp
     kernelhardwaretest.cpp
     kernelinputtest.cpp
     kernellimitstest.cpp

@@ -17,7 +17,9 @@ private slots:
         const Counted counted(pasted("program.cu"));
         QCOMPARE(counted.kernel.name, "mirror");
         QVERIFY((counted.kernel.grid == Dim3{8, 4} && counted.kernel.block == Dim3{32, 16}));
-        QCOMPARE(counted.warnings(), "the kernel mirror is analysed; the source also has clear\n");
+        QCOMPARE(counted.warnings(),
+                 "the kernel mirror is analysed; the source also has clear\n"
+                 "line 27, column 5: mirror may be launched more than once; only its first launch is counted\n");
         QCOMPARE(counted.parameters(), "EDGE=32 across=256 down=128 to=4 width=256");
         QCOMPARE(counted.total(Space::Global, Operation::Store).sectors, 8U * 4 * 32 * 5);
 

@@ -104,7 +104,12 @@ private slots:
             return withContents("int* p = (int*)idx; " + body, {.formula = "i"}).warnings();
         };
         QCOMPARE(warnings("out[p[t]] = 1; p[t] = 0;"), "");
-        VERIFY_CONTAINS(warnings("if (t == 99) p[0] = 0; out[p[t]] = 1;"), "which the kernel writes");
+        VERIFY_CONTAINS(warnings("if (t == 99) p[0] = 0; out[p[t]] = 1;"), "after a store to idx ended its contents");
+        for (const std::string trips : {"2", "n"}) {
+            const QString again = warnings("for (int i = 0; i < " + trips + "; ++i) { out[p[t]] = 1; p[t] = 0; }");
+            VERIFY_CONTAINS(again, "after a store to idx ended its contents");
+            QVERIFY(!again.contains("give contents"));
+        }
         QCOMPARE(warnings("for (int i = 4; i < n; ++i) { out[p[t]] = 1; p[t] = 0; }"), "");
         VERIFY_CONTAINS(warnings("for (int i = 3; i < n; ++i) { out[p[t]] = 1; p[t] = 0; }"), "inexact");
     }
