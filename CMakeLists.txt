@@ -15,6 +15,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Qt 6.4's moc can trip over GCC's <concepts>, and has no need to read it.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+# moc reads only sources, so it need not wait for the libraries to be built.
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 
 add_library(coalescope_options INTERFACE)
 target_include_directories(coalescope_options INTERFACE ${PROJECT_SOURCE_DIR})

@@ -7,6 +7,8 @@
 #include "views/widgets/controls.h"
 #include "views/widgets/glossarylabel.h"
 
+#include <QScopedValueRollback>
+
 namespace coalescope {
 namespace {
 

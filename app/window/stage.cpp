@@ -11,6 +11,7 @@
 #include "views/widgets/transport.h"
 
 #include <QKeyEvent>
+#include <QTimer>
 
 namespace coalescope {
 

@@ -28,7 +28,7 @@ std::string csvText(const std::string& text)
 }
 
 /// `cells` gives the columns after those that say which point it is.
-Rows sweepRows(const Sweep& sweep, std::vector<std::string> header,
+Rows sweepRows(const Sweep& sweep, const std::vector<std::string>& header,
                const std::function<std::vector<std::string>(const SweepPoint&)>& cells)
 {
     const auto withKeys = [&](const std::string& gpu, const std::string& x, const std::string& y,
@@ -41,8 +41,7 @@ Rows sweepRows(const Sweep& sweep, std::vector<std::string> header,
         row.insert(row.end(), rest.begin(), rest.end());
         return row;
     };
-    Rows rows{
-        withKeys("arch", csvText(sweep.x.parameter), sweep.y ? csvText(sweep.y->parameter) : "", std::move(header))};
+    Rows rows{withKeys("arch", csvText(sweep.x.parameter), sweep.y ? csvText(sweep.y->parameter) : "", header)};
     for (const SweepRun& run : sweep.runs) {
         for (const SweepPoint& point : run.points)
             rows.push_back(withKeys(csvText(run.gpu), std::to_string(point.x), std::to_string(point.y), cells(point)));

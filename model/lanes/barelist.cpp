@@ -77,7 +77,7 @@ std::size_t openingBracket(std::string_view line)
 {
     const std::size_t equals = line.find('=');
     const std::size_t firstBracket = line.find_first_of("[{(");
-    const bool assigned = equals != std::string_view::npos && line.find_first_of(",", firstBracket) > equals;
+    const bool assigned = equals != std::string_view::npos && line.find(',', firstBracket) > equals;
     std::size_t at = line.find_first_of("[{(", assigned ? equals : 0);
     if (at == std::string_view::npos)
         return at;
@@ -119,8 +119,7 @@ std::vector<BareRow> bracketedRows(Lines lines, std::size_t firstRow, Entries& e
         }
         checkTitle(lines[row].substr(0, start), line);
         const std::string text = std::string(lines[row].substr(start)) + ' ';
-        for (std::size_t at = 0; at < text.size(); ++at) {
-            const char c = text[at];
+        for (const char c : text) {
             if (std::string_view(" \t,;[]{}()\"=").find(c) == std::string_view::npos) {
                 word += c;
                 continue;
@@ -203,9 +202,9 @@ std::vector<BareRow> plainRows(Lines lines, std::size_t start, Entries& entries)
             checkTitle(text.substr(0, cut ? cut - 1 : text.size()), line);
             entries.hex |= saysHex(text);
         }
-        if (title && tables::hasDigit(text) && values * 2 >= row.size())
-            entries.skip(text, line);
-        else if (!title && !tables::hasDigit(text) && row.size() > 2 && values < row.size())
+        const bool numbersAsTitle = title && tables::hasDigit(text) && values * 2 >= row.size();
+        const bool prose = !title && !tables::hasDigit(text) && row.size() > 2 && values < row.size();
+        if (numbersAsTitle || prose)
             entries.skip(text, line);
         else if (!title)
             rows.push_back(std::move(row));

@@ -165,9 +165,9 @@ void splitCells(std::string_view line, char separator, std::vector<std::string_v
             ++at;
         std::size_t closing = at;
         if (at < line.size() && line[at] == '"') {
-            do
-                closing = std::min(line.find('"', closing + 1), line.size());
-            while (closing + 1 < line.size() && line[closing + 1] == '"' && ++closing);
+            closing = std::min(line.find('"', closing + 1), line.size());
+            while (closing + 1 < line.size() && line[closing + 1] == '"')
+                closing = std::min(line.find('"', closing + 2), line.size());
         }
         const std::size_t end = cellEnd(line, closing, separator);
         std::string_view cell = trimmed(line.substr(at, end - at));

@@ -111,6 +111,7 @@ void warnOfUnusedColumns(const tables::Header& header, const std::vector<TableRo
         } else if (!header.threadColumn() && role != Role::Address && role != Role::Active) {
             // Unless they count the rows, distinct small numbers may be threads under a name that is not known.
             std::vector<std::uint64_t> numbers;
+            numbers.reserve(rows.size());
             for (const TableRow& row : rows)
                 numbers.push_back(tables::ordinalOf(row.cell(column)).value_or(mostListedThreads));
             const bool inOrder = std::is_sorted(numbers.begin(), numbers.end());

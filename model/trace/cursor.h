@@ -109,8 +109,8 @@ private:
         std::array<std::uint8_t, 256> values{};
         values.fill(0xFF);
         for (std::uint8_t digit = 0; digit < 16; ++digit) {
-            values[static_cast<std::size_t>("0123456789abcdef"[digit])] = digit;
-            values[static_cast<std::size_t>("0123456789ABCDEF"[digit])] = digit;
+            values[static_cast<unsigned char>("0123456789abcdef"[digit])] = digit;
+            values[static_cast<unsigned char>("0123456789ABCDEF"[digit])] = digit;
         }
         return values;
     }();

@@ -7,8 +7,8 @@
 namespace coalescope {
 namespace {
 
-constexpr QSizeF sheet(794, 1123);
-constexpr qreal sheetMargin = 24;
+constexpr QSizeF paperSize(794, 1123);
+constexpr qreal paperMargin = 24;
 constexpr qsizetype mostListingLines = 28;
 
 /// What the student needs in place of the input panel.
@@ -28,13 +28,13 @@ QStringList listingOf(const Scenario& scenario, const Picture& picture, const Wo
         QStringList addresses;
         for (int lane : Lanes(picture.service.request.mask))
             addresses << QString("%1→%2").arg(lane).arg(picture.address(picture.service.request.addresses[lane]));
-        lines = wrapped("lane→byte: " + addresses.join(", "), type::address, sheet.width() - 4 * sheetMargin);
+        lines = wrapped("lane→byte: " + addresses.join(", "), type::address, paperSize.width() - 4 * paperMargin);
     }
     QStringList values;
     for (const auto& [name, value] : input.kind == InputKind::Pattern || input.kind == InputKind::Kernel
              ? input.options().values
              : KernelOptions().values)
-        values << qt(name + " = " + value);
+        values << qt(name) + " = " + qt(value);
     return values.isEmpty() ? lines : lines << "with " + values.join(", ");
 }
 
@@ -43,11 +43,11 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
     const auto workload = prepareWorkload(page.scenario.input, page.scenario.gpu);
     const Shown shown = workload->show(page.scenario.selection);
     const auto filled = [&](const std::string& text) { return qt(filledText(text, page.scenario)).remove('`'); };
-    const qreal width = sheet.width() - 4 * sheetMargin;
+    const qreal width = paperSize.width() - 4 * paperMargin;
     Sketch sketch(theme);
     qreal y = 0;
     const auto write = [&](const QString& text, const TextStyle& style) {
-        y += sketch.paragraph({2 * sheetMargin, y, width, 0}, text, style, theme.ink) + metrics::gap;
+        y += sketch.paragraph({2 * paperMargin, y, width, 0}, text, style, theme.ink) + metrics::gap;
     };
 
     write(QString("%1. %2").arg(number).arg(filled(page.question)), type::paneTitle);
@@ -64,22 +64,22 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
                 = static_cast<qreal>(std::find_if(line.begin(), line.end(), [](QChar c) { return c != ' '; })
                                      - line.begin())
                 * textWidth(" ", type::address);
-            sketch.text({2 * sheetMargin + std::min(indent, width / 2), y + metrics::shortestRow / 2},
+            sketch.text({2 * paperMargin + std::min(indent, width / 2), y + metrics::shortestRow / 2},
                         elided(line, type::address, width - std::min(indent, width / 2)), type::address, theme.ink);
             y += metrics::shortestRow + 2 * metrics::hair;
         }
         const Scene figure = composeFigure(
             pictures, {.blank = !key}, {.title = false, .numbers = false, .legend = false, .caption = false}, theme,
-            {sheet.width() - 2 * sheetMargin, metrics::longestArrows + metrics::wideSpace});
-        sketch.scene().append(figure, {sheetMargin, y - metrics::space});
+            {paperSize.width() - 2 * paperMargin, metrics::longestArrows + metrics::wideSpace});
+        sketch.scene().append(figure, {paperMargin, y - metrics::space});
         y += figure.size.height();
     }
     if (!key) {
         const qreal start
-            = 2 * sheetMargin + sketch.text({2 * sheetMargin, y}, "Answer:", type::body, theme.ink) + metrics::space;
+            = 2 * paperMargin + sketch.text({2 * paperMargin, y}, "Answer:", type::body, theme.ink) + metrics::space;
         sketch.line({start, y + metrics::space}, {start + metrics::longestArrows, y + metrics::space}, theme.muted);
     }
-    sketch.scene().size = {sheet.width(), y + (key ? metrics::space : metrics::transferHeight)};
+    sketch.scene().size = {paperSize.width(), y + (key ? metrics::space : metrics::transferHeight)};
     return std::move(sketch.scene());
 }
 
@@ -89,22 +89,22 @@ std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme)
 {
     std::vector<Scene> pages;
     for (bool key : {false, true}) {
-        qreal y = sheet.height();
+        qreal y = paperSize.height();
         int number = 0;
         for (const LessonPage& page : lesson.pages) {
             if (page.question.empty())
                 continue;
             const Scene task = composeTask(page, ++number, key, theme);
-            if (y + task.size.height() > sheet.height() - sheetMargin) {
+            if (y + task.size.height() > paperSize.height() - paperMargin) {
                 Sketch header(theme);
                 const QString title = (key ? "Answer key: " : "") + qt(lesson.title);
-                y = 2 * sheetMargin
-                    + header.paragraph({2 * sheetMargin, 2 * sheetMargin, sheet.width() - 4 * sheetMargin, 0},
+                y = 2 * paperMargin
+                    + header.paragraph({2 * paperMargin, 2 * paperMargin, paperSize.width() - 4 * paperMargin, 0},
                                        title.left(200), type::headline, theme.ink)
                     + metrics::wideSpace;
                 pages.push_back(std::move(header.scene()));
                 pages.back().title = title;
-                pages.back().size = sheet.expandedTo({0, y + task.size.height()});
+                pages.back().size = paperSize.expandedTo({0, y + task.size.height()});
             }
             pages.back().append(task, {0, y});
             y += task.size.height();

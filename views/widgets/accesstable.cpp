@@ -5,6 +5,7 @@
 #include "views/widgets/controls.h"
 
 #include <QHeaderView>
+#include <QScopedValueRollback>
 #include <QSortFilterProxyModel>
 #include <QTableView>
 

@@ -9,6 +9,7 @@
 #include "views/widgets/lanetablemodel.h"
 
 #include <QEvent>
+#include <QScopedValueRollback>
 #include <QTableView>
 
 namespace coalescope {

@@ -5,6 +5,7 @@
 #include "views/widgets/edit.h"
 
 #include <QMimeData>
+#include <QScopedValueRollback>
 #include <QTextBlock>
 
 namespace coalescope {
