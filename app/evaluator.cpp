@@ -90,6 +90,9 @@ void Evaluator::accept(const Scenario& scenario, std::vector<Exhibit> exhibits, 
     }
     emit shownChanged();
     m_backgroundDelay.start();
+    // A request that was asked for by number is copied into the document, so that it can outlive its trace.
+    if (scenario.selection.request && !scenario.selection.kept && m_live.shown.selection.kept)
+        m_document.select(Selection(m_live.shown.selection));
 }
 
 void Evaluator::startBackgroundWork()

@@ -106,7 +106,8 @@ std::string laneList(std::uint64_t mask)
 std::string capitalized(std::string text)
 {
     // A sentence may begin with code or an id, such as a[i] or sm_90.
-    const bool code = text.find_first_of("[(_0123456789") < text.find(' ');
+    const std::size_t space = text.find(' ');
+    const bool code = space != std::string::npos && text.find_first_of("[(_0123456789") < space;
     if (!code && !text.empty() && text[0] >= 'a' && text[0] <= 'z')
         text[0] = static_cast<char>(text[0] - 'a' + 'A');
     return text;

@@ -35,7 +35,6 @@ private slots:
         openFromGallery(user, 1);
         QVERIFY(!user.picture().contains("sector") && !user.shows("Figure 1") && !user.shows("Generations"));
         user.type("Your answer", "4");
-        user.click("Reveal");
         VERIFY_CONTAINS(user.label("Lesson result"), "Not 4, but 5.");
         VERIFY_CONTAINS(user.picture(), "5 sectors where 4 would do");
         user.click("Next page");
@@ -114,7 +113,6 @@ private slots:
         QCOMPARE(student.label("Lesson heading"), "<b>Mine</b> · 1 of 1");
         QCOMPARE(student.label("Lesson text"), "It uses 128 bytes.");
         student.type("Your answer", "2");
-        student.click("Reveal");
         VERIFY_CONTAINS(student.label("Lesson result"), "Right: 2");
         QCOMPARE(runProgram({"render", file, "--worksheet", "-o", teacher.folder.filePath("sheet.pdf")}).status, 0);
     }
