@@ -133,7 +133,6 @@ void KernelPage::setLecture(bool lecture)
 {
     findChild<QSplitter*>()->widget(1)->setVisible(!lecture);
     m_editor->setFont(fontOf(type::code.sized(lecture ? type::figure.size : type::note.size)));
-    m_editor->setLineWrapMode(lecture ? QPlainTextEdit::WidgetWidth : QPlainTextEdit::NoWrap);
 }
 
 bool KernelPage::showsKernel() const

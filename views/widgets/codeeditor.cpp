@@ -27,7 +27,6 @@ CodeEditor::CodeEditor(QWidget* parent)
     , m_verdicts(new QWidget(this))
 {
     setFont(fontOf(type::code.sized(type::code.size - 1)));
-    setLineWrapMode(NoWrap);
     setTabStopDistance(4 * textWidth(" ", type::code));
     setPlaceholderText("Paste a few lines, a kernel, or a whole .cu file.");
     setAccessibleDescription("Ctrl+Tab leaves the editor.");
@@ -55,7 +54,7 @@ void CodeEditor::setPlaces(const std::optional<Place>& shown, std::vector<Warnin
     showMarks();
     if (!reveal || !shown)
         return;
-    const int line = cursorAt(*shown).blockNumber();
+    const int line = cursorAt(*shown).block().firstLineNumber();
     const int visible = viewport()->height() / fontMetrics().lineSpacing();
     if (const int top = verticalScrollBar()->value(); line < top || line >= top + visible - 1)
         verticalScrollBar()->setValue(line - visible / 2);
