@@ -31,7 +31,7 @@ GpuChoice gpuNamed(const QString& name)
         && (QFileInfo(name).isFile() || name.endsWith(".json", Qt::CaseInsensitive))) {
         try {
             GpuChoice gpu{.custom = decodeText(readFileBytes(name.toStdString(), largestDocument))};
-            gpu.resolve();
+            architectureFromJson(gpu.custom);
             return gpu;
         } catch (const InputError& error) {
             throw error.inFile(name.toStdString());

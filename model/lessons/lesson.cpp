@@ -126,7 +126,9 @@ Json pageJson(const LessonPage& page)
 
 std::optional<Lesson> openLesson(const Input& input)
 {
-    std::string head = input.head(512);
+    // A JSON object may name its format last.
+    const bool object = input.head(64).find('{') != std::string::npos;
+    std::string head = object ? input.head(std::size_t{1} << 20) : std::string();
     // UTF-16 has a zero beside every ASCII character.
     std::erase(head, '\0');
     if (head.find(fmt::format("\"{}\"", lessonFormat)) == std::string::npos)

@@ -121,6 +121,16 @@ private slots:
         QCOMPARE(runProgram({"analyze", figure, "--json"}).total("global", "load", "bytes_moved"), 224);
     }
 
+    void anEmptyArchitectureFileIsRefused()
+    {
+        const QTemporaryDir folder;
+        QFile file(folder.filePath("gpu.json"));
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        const Outcome outcome = runProgram({"analyze", "--index", "0", "--arch", file.fileName()});
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.errors, "gpu.json");
+    }
+
     void listsTheArchitectures()
     {
         const QJsonArray list = runProgram({"archs", "--json"}).json().array();

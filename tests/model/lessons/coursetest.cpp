@@ -100,6 +100,14 @@ private slots:
         QVERIFY(!answerMatches("", "conflicts", 0));
     }
 
+    void aLessonMayNameItsFormatLast()
+    {
+        const std::string text = R"({"summary": ")" + std::string(2000, 'x')
+            + R"(", "pages": [{"scenario": {"input": "pattern", "pattern": {"index": "0"}}}], "version": 1, )"
+              R"("format": "coalescope-lesson"})";
+        QVERIFY(openLesson(Input::fromBytes(text)).has_value());
+    }
+
     void aLessonNamesWhatIsWrongAndKeepsNoPaths()
     {
         const auto lesson = [](const std::string& page) {
