@@ -102,9 +102,10 @@ private slots:
 
     void aLessonMayNameItsFormatLast()
     {
-        const std::string text = R"({"summary": ")" + std::string(2000, 'x')
-            + R"(", "pages": [{"scenario": {"input": "pattern", "pattern": {"index": "0"}}}], "version": 1, )"
-              R"("format": "coalescope-lesson"})";
+        std::string text = writeLesson(*findLesson("offsets"));
+        const std::string format = "\"format\": \"coalescope-lesson\"";
+        text.erase(text.find(format), format.size() + 1);
+        text.insert(text.rfind('}'), "," + format);
         QVERIFY(openLesson(Input::fromBytes(text)).has_value());
     }
 
