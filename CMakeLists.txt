@@ -5,6 +5,7 @@ project(Coalescope VERSION 1.0.0 LANGUAGES CXX
 option(COALESCOPE_MODEL_ONLY "Build the model and its tests, without the window" OFF)
 option(COALESCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(COALESCOPE_PRECOMPILE "Precompile the library headers" ON)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 set(COALESCOPE_QCUSTOMPLOT_DIR "" CACHE PATH
     "The folder of qcustomplot.h and qcustomplot.cpp, where QCustomPlot has no package for Qt 6")
 include(CTest)
@@ -50,6 +51,16 @@ function(coalescope_precompile target)
         target_precompile_headers(${target} PRIVATE
             <algorithm> <array> <functional> <map> <memory> <optional> <string> <vector> <fmt/format.h> ${ARGN})
     endif()
+endfunction()
+
+# Adds the sources of one folder. The calls stand in the order of dependence: a folder may include only from those
+# before it, which .ci/structure checks. A folder is compiled as one unit, so what its files share is compiled once.
+function(coalescope_folder target folder)
+    list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    target_sources(${target} PRIVATE ${sources})
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
 add_subdirectory(model)

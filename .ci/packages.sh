@@ -4,7 +4,7 @@
 build_packages=(
     g++ cmake ninja-build
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev
-    nlohmann-json3-dev libfmt-dev liblzma-dev zlib1g-dev libzstd-dev libgif-dev
+    nlohmann-json3-dev libfmt-dev libutfcpp-dev liblzma-dev zlib1g-dev libzstd-dev libgif-dev
     fonts-inter fonts-jetbrains-mono
 )
 package_packages=(dpkg-dev file)
@@ -15,7 +15,8 @@ install_packages() {
         [[ -f $root/build/release/build.ninja ]] && return
         echo "This is not Debian or Ubuntu, so nothing is installed for you. Coalescope needs:"
         echo "  a C++20 compiler, CMake 3.22, Ninja, Qt 6.4 or later (Widgets, Svg, PrintSupport, Test), QCustomPlot 2.1"
-        echo "  for Qt 6, nlohmann_json, fmt, liblzma, zlib, libzstd and giflib. It looks best with Inter and JetBrains Mono."
+        echo "  for Qt 6, nlohmann_json, fmt, utfcpp, liblzma, zlib, libzstd and giflib."
+        echo "  It looks best with Inter and JetBrains Mono."
         return
     fi
     local package missing=() as_root=()

@@ -1,55 +1,40 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 
-# Everything but main(), so that the tests can drive the same window and commands.
-add_library(coalescope_app STATIC
-    cli/analyzecommand.cpp
-    cli/arguments.cpp
-    cli/figureoptions.cpp
-    cli/inputoptions.cpp
-    cli/listcommands.cpp
-    cli/rendercommand.cpp
-    cli/terminal.cpp
-    cli/whatifcommands.cpp
-    cli/windowcommand.cpp
-    document.cpp
-    evaluator.cpp
-    files.cpp
-    latestjob.cpp
-    recoveryslot.cpp
-    watchedfile.cpp
-    window/autosaver.cpp
-    window/comparepage.cpp
-    window/dialogs.cpp
-    window/drawer.cpp
-    window/exportcontroller.cpp
-    window/filecontroller.cpp
-    window/fixlist.cpp
-    window/gallery.cpp
-    window/goalstext.cpp
-    window/inputside.cpp
-    window/kernelpage.cpp
-    window/layoutpage.cpp
-    window/lessonbar.cpp
-    window/lessonbuilder.cpp
-    window/lessonprogress.cpp
-    window/mainwindow.cpp
-    window/menus.cpp
-    window/playbackbar.cpp
-    window/presenter.cpp
-    window/reasonside.cpp
-    window/reloader.cpp
-    window/stage.cpp
-    window/sweeppage.cpp
-    window/themechoice.cpp
-    window/totalspage.cpp
-    window/tracechartpage.cpp
-    window/tracepage.cpp
-    window/viewstate.cpp
-    window/workspace.cpp)
+# What the user is working on. It links no widgets, so it cannot depend on a window.
+add_library(coalescope_session STATIC)
+set_target_properties(coalescope_session PROPERTIES AUTOMOC ON)
+target_link_libraries(coalescope_session PUBLIC coalescope_model Qt6::Gui)
+coalescope_precompile(coalescope_session <QtCore>)
+
+coalescope_folder(coalescope_session session/document
+    document.cpp evaluator.cpp latestjob.cpp recentfiles.cpp safefile.cpp viewstate.h workspace.cpp)
+coalescope_folder(coalescope_session session/teaching goalstext.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
+coalescope_folder(coalescope_session session/files
+    autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp watchedfile.cpp)
+coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp layouttrial.cpp sweeper.cpp)
+coalescope_folder(coalescope_session session session.cpp)
+
+# All the rest but main(), so that the tests can drive the same window and commands.
+add_library(coalescope_app STATIC)
 set_target_properties(coalescope_app PROPERTIES AUTOMOC ON)
-target_link_libraries(coalescope_app PUBLIC coalescope_views)
+target_link_libraries(coalescope_app PUBLIC coalescope_session coalescope_views)
 target_compile_definitions(coalescope_app PUBLIC COALESCOPE_VERSION="${PROJECT_VERSION}")
 coalescope_precompile(coalescope_app <QtWidgets>)
+
+coalescope_folder(coalescope_app cli
+    analyzecommand.cpp arguments.cpp figureoptions.cpp inputoptions.cpp listcommands.cpp rendercommand.cpp terminal.cpp
+    whatifcommands.cpp)
+coalescope_folder(coalescope_app window/dialogs dialogs.cpp)
+coalescope_folder(coalescope_app window/stage stage.cpp)
+coalescope_folder(coalescope_app window/inputs
+    inputpage.cpp inputside.cpp kernelpage.cpp lanespage.cpp patternpage.cpp tracepage.cpp)
+coalescope_folder(coalescope_app window/whatif comparepage.cpp fixlist.cpp layoutpage.cpp sweeppage.cpp)
+coalescope_folder(coalescope_app window/results
+    drawer.cpp playbackbar.cpp reasonside.cpp totalspage.cpp tracechartpage.cpp)
+coalescope_folder(coalescope_app window/teaching gallery.cpp lessonbar.cpp lessonbuilder.cpp presenter.cpp)
+coalescope_folder(coalescope_app window/files exportcontroller.cpp opendialogs.cpp)
+coalescope_folder(coalescope_app window/shell mainwindow.cpp menus.cpp themechoice.cpp)
+coalescope_folder(coalescope_app . windowcommand.cpp)
 
 add_executable(coalescope main.cpp)
 if(MSVC)

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/windowcommand.h"
 
 #include <QFileInfo>
 

@@ -1,6 +1,12 @@
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+find_package(LibLZMA REQUIRED)
+find_package(ZLIB REQUIRED)
+# Not every distribution ships the CMake packages of these two.
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY NAMES zstd libzstd REQUIRED)
 
 # The model has no Qt, so its data files are compiled in as byte arrays.
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS
@@ -17,15 +23,62 @@ set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
 add_library(coalescope_model STATIC ${embedded})
 target_link_libraries(coalescope_model
     PUBLIC coalescope_options fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE Threads::Threads)
+    PRIVATE Threads::Threads ${LIBLZMA_LIBRARIES} ${ZLIB_LIBRARIES} ${ZSTD_LIBRARY})
+target_include_directories(coalescope_model SYSTEM PRIVATE
+    ${LIBLZMA_INCLUDE_DIRS} ${ZLIB_INCLUDE_DIRS} ${ZSTD_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 coalescope_precompile(coalescope_model)
 
-add_subdirectory(support)
-add_subdirectory(memory)
-add_subdirectory(kernel)
-add_subdirectory(lanes)
-add_subdirectory(trace)
-add_subdirectory(scenario)
-add_subdirectory(analysis)
-add_subdirectory(lessons)
-add_subdirectory(advice)
+coalescope_folder(coalescope_model support diagnostic.cpp error.cpp)
+coalescope_folder(coalescope_model text dim3text.cpp encoding.cpp textfile.cpp wording.cpp)
+coalescope_folder(coalescope_model json dim3json.cpp jsonfield.cpp jsonparser.cpp)
+coalescope_folder(coalescope_model memory
+    architecture.cpp architecturefile.cpp cachemodel.cpp catalog.cpp countcache.cpp elementtype.cpp request.cpp
+    rules.cpp)
+coalescope_folder(coalescope_model explain
+    bankdiagnosis.cpp diagnosis.cpp keyfigures.cpp steps.cpp transferdiagnosis.cpp)
+coalescope_folder(coalescope_model program/ir
+    builder.cpp buildercontrol.cpp buildervariables.cpp kernel.cpp parameters.cpp scalar.cpp source.cpp)
+coalescope_folder(coalescope_model program/passes finish.cpp linearforms.cpp merge.cpp optimizer.cpp sites.cpp)
+coalescope_folder(coalescope_model program/run
+    findings.cpp launch.cpp launchwork.cpp machine.cpp machinelanes.cpp machinerequests.cpp shapes.cpp)
+coalescope_folder(coalescope_model frontends/ptx instruction.cpp)
+coalescope_folder(coalescope_model frontends/cuda/syntax
+    keywords.cpp lexer.cpp literal.cpp lookahead.cpp macros.cpp nodeviews.cpp parsedeclaration.cpp parseexpression.cpp
+    parser.cpp parsestatement.cpp parsetype.cpp preprocessor.cpp tokencursor.cpp)
+coalescope_folder(coalescope_model frontends/cuda/context
+    budget.cpp parametervalues.cpp reporter.cpp type.cpp typetable.cpp)
+coalescope_folder(coalescope_model frontends/cuda/sema
+    effects.cpp globals.cpp names.cpp overloads.cpp structs.cpp templates.cpp typeresolver.cpp)
+coalescope_folder(coalescope_model frontends/cuda/storage
+    arrays.cpp checkpoints.cpp contents.cpp memoryaccesses.cpp places.cpp unknowns.cpp)
+coalescope_folder(coalescope_model frontends/cuda/lower
+    calls.cpp constants.cpp conversions.cpp expressions.cpp identifiers.cpp initializers.cpp inliner.cpp loops.cpp
+    lowering.cpp operators.cpp statements.cpp variables.cpp)
+coalescope_folder(coalescope_model frontends/cuda/library
+    coordinates.cpp cudalibrary.cpp groupintrinsics.cpp inlineptx.cpp integerintrinsics.cpp mathintrinsics.cpp
+    memoryintrinsics.cpp namedconstants.cpp warpintrinsics.cpp)
+coalescope_folder(coalescope_model frontends/cuda/host
+    entryarguments.cpp hostlaunch.cpp hostvalues.cpp launchers.cpp launchreader.cpp)
+coalescope_folder(coalescope_model frontends/cuda compile.cpp kernelchoice.cpp launchline.cpp)
+coalescope_folder(coalescope_model inputs/lanes
+    addresslist.cpp barelist.cpp labelledlist.cpp listnumbers.cpp table.cpp tablelist.cpp)
+coalescope_folder(coalescope_model inputs/trace/bytes bytesource.cpp decompress.cpp input.cpp)
+coalescope_folder(coalescope_model inputs/trace/records reader.cpp recordcounter.cpp)
+coalescope_folder(coalescope_model inputs/trace/formats
+    accelsim.cpp accelsimline.cpp csvtrace.cpp cutracer.cpp formats.cpp nvbit.cpp requestfile.cpp rowassembler.cpp
+    sass.cpp tracefiles.cpp)
+coalescope_folder(coalescope_model inputs/trace
+    chartbuilder.cpp chunkreader.cpp pipeline.cpp requestselector.cpp summary.cpp summarybuilder.cpp trace.cpp)
+coalescope_folder(coalescope_model scenario
+    arraycontents.cpp figurescenario.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp scenario.cpp
+    scenariofile.cpp storedpaths.cpp)
+coalescope_folder(coalescope_model workloads
+    inputtypes.cpp kernelworkload.cpp lanesworkload.cpp report.cpp starters.cpp traceworkload.cpp workload.cpp)
+coalescope_folder(coalescope_model analysis
+    comparison.cpp differences.cpp reportjson.cpp reporttext.cpp reuse.cpp sweep.cpp sweeptext.cpp)
+coalescope_folder(coalescope_model advice/subject code.cpp edits.cpp sample.cpp subject.cpp uses.cpp)
+coalescope_folder(coalescope_model advice/rewrites
+    alignment.cpp axes.cpp patterns.cpp structshape.cpp structsize.cpp structsplit.cpp tile.cpp tilepadding.cpp
+    widen.cpp)
+coalescope_folder(coalescope_model advice advice.cpp candidates.cpp layout.cpp)
+coalescope_folder(coalescope_model lessons course.cpp glossary.cpp lesson.cpp quantity.cpp)

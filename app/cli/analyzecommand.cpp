@@ -3,7 +3,7 @@
 #include "model/analysis/reportjson.h"
 #include "model/analysis/reporttext.h"
 #include "model/analysis/reuse.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -43,10 +43,11 @@ void printText(const Report& report, const Workload& workload, bool perRequest)
 
 ExitStatus checkEfficiency(const Report& report, double threshold, const std::string& file)
 {
-    std::vector<Warning> failures;
+    std::vector<Diagnostic> failures;
     for (const AccessReport* access : report.worstFirst()) {
         if (access->counts.efficiency() * 100 < threshold - 1e-9) {
-            failures.push_back({fmt::format("{} is {} efficient, below {}%", inQuotes(access->label),
+            failures.push_back({Diagnostic::Kind::Remark,
+                                fmt::format("{} is {} efficient, below {}%", inQuotes(access->label),
                                             percent(access->counts.efficiency()), threshold),
                                 {file, file.empty() ? 0 : access->place.line, access->place.column}});
         }

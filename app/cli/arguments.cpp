@@ -1,6 +1,6 @@
 #include "app/cli/arguments.h"
 
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 namespace coalescope {
 namespace {
@@ -122,6 +122,14 @@ std::optional<int> Arguments::choice(const char* name, const QStringList& choice
     if (index < 0)
         throw UsageError(QString("--%1 takes one of %2, not '%3'").arg(name, choices.join(", "), m_parser.value(name)));
     return static_cast<int>(index);
+}
+
+QStringList Arguments::allNames()
+{
+    QStringList names;
+    for (const OptionSpec& spec : optionSpecs)
+        names << spec.name;
+    return names;
 }
 
 QString Arguments::describe(OptionSet set)

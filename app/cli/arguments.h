@@ -44,6 +44,8 @@ public:
     /// The position of the value among `choices`.
     std::optional<int> choice(const char* name, const QStringList& choices) const;
 
+    /// Every option of every command, without its dashes.
+    static QStringList allNames();
     /// The lines of --help for one set.
     static QString describe(OptionSet set);
 

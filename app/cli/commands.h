@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "model/analysis/workload.h"
 #include "model/lessons/lesson.h"
 #include "model/scenario/opening.h"
+#include "model/workloads/workload.h"
 
 namespace coalescope {
 
@@ -19,7 +19,6 @@ ExitStatus runSweepCommand(const Arguments& arguments);
 ExitStatus runAdvise(const Arguments& arguments);
 ExitStatus runExamples(const Arguments& arguments);
 ExitStatus runArchs(const Arguments& arguments);
-ExitStatus runWindow(const Arguments& arguments);
 
 bool namesAnInput(const Arguments& arguments);
 /// The lesson that the input is, if it is one.
@@ -39,7 +38,7 @@ QString outputPathOf(const Arguments& arguments);
 void writeFigure(const FigureSource& source, const FigureOptions& options, const QString& path);
 
 void printOut(std::string_view text);
-void printWarnings(const std::vector<Warning>& warnings);
+void printWarnings(const std::vector<Diagnostic>& warnings);
 
 /// Shows progress on standard error while it lives, if that is a terminal.
 class TerminalProgress {

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
-
-#include "app/files.h"
+#include "app/session/document/safefile.h"
 #include "views/export/figureexport.h"
-#include "views/scene/sketch.h"
+#include "views/export/figureformats.h"
+#include "views/scene/qttext.h"
 
 #include <QApplication>
 #include <QFileInfo>
@@ -36,13 +36,14 @@ QString outputPathOf(const Arguments& arguments)
     QString path = qt(arguments.text("output").value_or(""));
     if (path.isEmpty())
         throw UsageError("name the file to write with -o");
-    if (!figureFormatOf(path))
-        throw UsageError(QString("'%1' must end in .svg, .pdf, .png, .gif or .tex").arg(path));
-    if (arguments.has("slides") && figureFormatOf(path) != FigureFormat::Pdf)
+    const FigureFormat* format = figureFormatOf(path);
+    if (!format)
+        throw UsageError(QString("'%1' must end in %2").arg(path, figureEndingsText()));
+    if (arguments.has("slides") && !format->hasPages)
         throw UsageError("--slides needs a .pdf file");
-    if (arguments.has("worksheet") && figureFormatOf(path) != FigureFormat::Pdf)
+    if (arguments.has("worksheet") && !format->hasPages)
         throw UsageError("--worksheet needs a .pdf file");
-    if (figureFormatOf(path) == FigureFormat::Gif && (arguments.has("step") || arguments.has("transparent")))
+    if (format->isAnimation && (arguments.has("step") || arguments.has("transparent")))
         throw UsageError("a GIF plays every step on an opaque background; leave out --step and --transparent");
     return path;
 }

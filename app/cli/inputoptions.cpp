@@ -1,15 +1,18 @@
 #include "app/cli/commands.h"
-
 #include "model/lessons/course.h"
 #include "model/memory/elementtype.h"
 #include "model/scenario/arraycontents.h"
-#include "model/support/textfile.h"
-#include "model/support/wording.h"
-#include "views/scene/sketch.h"
+#include "model/text/dim3text.h"
+#include "model/text/textfile.h"
+#include "model/text/wording.h"
+#include "model/text/words.h"
+#include "model/workloads/inputtypes.h"
+#include "views/scene/qttext.h"
 
 #include <QFileInfo>
-
 #include <fmt/format.h>
+
+#include <cassert>
 
 namespace coalescope {
 namespace {
@@ -30,7 +33,7 @@ GpuChoice gpuNamed(const QString& name)
     if (!findArchitecture(name.toStdString())
         && (QFileInfo(name).isFile() || name.endsWith(".json", Qt::CaseInsensitive))) {
         try {
-            GpuChoice gpu{.custom = decodeText(readFileBytes(name.toStdString(), largestDocument))};
+            GpuChoice gpu{.custom = readTextFile(name.toStdString(), largestDocument)};
             architectureFromJson(gpu.custom);
             return gpu;
         } catch (const InputError& error) {
@@ -128,35 +131,72 @@ void applyLaunch(KernelOptions& options, const Arguments& arguments)
     options.merge = options.merge || arguments.has("merge");
 }
 
+void applyToPattern(UserInput& input, const Arguments& arguments)
+{
+    constexpr std::int64_t farthest = std::int64_t{1} << 40;
+    Pattern& pattern = input.pattern;
+    applyAccessKind(pattern, arguments);
+    pattern.index = arguments.text("index").value_or(pattern.index);
+    pattern.when = arguments.text("when").value_or(pattern.when);
+    pattern.base = arguments.integer("base", -farthest, farthest).value_or(pattern.base);
+    applyLaunch(input.patternOptions, arguments);
+}
+
+void applyToLanes(UserInput& input, const Arguments& arguments)
+{
+    applyAccessKind(input.lanes, arguments);
+}
+
+void applyToKernel(UserInput& input, const Arguments& arguments)
+{
+    applyLaunch(input.kernelOptions, arguments);
+}
+
+void applyToTrace(UserInput& input, const Arguments& arguments)
+{
+    TraceFilter& filter = input.trace.filter;
+    filter.kernel = arguments.text("kernel").value_or(filter.kernel);
+    if (arguments.has("space"))
+        filter.space = spaceOption(arguments);
+    if (const auto op = arguments.choice("op", {"load", "store", "atomic"}))
+        filter.operation = allOperations.at(static_cast<std::size_t>(*op));
+}
+
+/// The options that one kind of input takes, and that some other kind does not.
+struct InputOptionsRow {
+    InputKind kind;
+    const char* plural;
+    std::string_view names;
+    void (*apply)(UserInput& input, const Arguments& arguments);
+};
+
+constexpr std::array inputOptionsTable{
+    InputOptionsRow{InputKind::Pattern, "patterns",
+                    "index when base space op type matrices grid block set contents merge", applyToPattern},
+    InputOptionsRow{InputKind::Lanes, "address lists", "space op type matrices", applyToLanes},
+    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents merge kernel", applyToKernel},
+    InputOptionsRow{InputKind::Trace, "traces", "space op kernel", applyToTrace},
+};
+
+void refuseForeignOptions(const InputOptionsRow& own, const Arguments& arguments)
+{
+    for (const QString& option : Arguments::allNames()) {
+        const std::string name = option.toStdString();
+        std::vector<std::string> takers;
+        for (const InputOptionsRow& row : inputOptionsTable) {
+            if (isOneOf(name, row.names))
+                takers.emplace_back(row.plural);
+        }
+        refuseUnless(takers.empty() || isOneOf(name, own.names), arguments, {name.c_str()}, listed(takers).c_str());
+    }
+}
+
 void applyInputOptions(Scenario& scenario, const Arguments& arguments)
 {
-    UserInput& input = scenario.input;
-    const bool pattern = input.kind == InputKind::Pattern;
-    const bool kernel = input.kind == InputKind::Kernel;
-    const bool trace = input.kind == InputKind::Trace;
-    refuseUnless(pattern, arguments, {"index", "when", "base"}, "patterns");
-    refuseUnless(!kernel, arguments, {"space", "op"}, "patterns, address lists and traces");
-    refuseUnless(!kernel && !trace, arguments, {"type", "matrices"}, "patterns and address lists");
-    refuseUnless(pattern || kernel, arguments, {"grid", "block", "set", "contents", "merge"}, "patterns and kernels");
-    refuseUnless(kernel || trace, arguments, {"kernel"}, "source files and traces");
-    if (pattern) {
-        applyAccessKind(input.pattern, arguments);
-        input.pattern.index = arguments.text("index").value_or(input.pattern.index);
-        input.pattern.when = arguments.text("when").value_or(input.pattern.when);
-        constexpr std::int64_t farthest = std::int64_t{1} << 40;
-        input.pattern.base = arguments.integer("base", -farthest, farthest).value_or(input.pattern.base);
-    }
-    if (pattern || kernel) {
-        applyLaunch(input.options(), arguments);
-    } else if (trace) {
-        TraceFilter& filter = input.trace.filter;
-        filter.kernel = arguments.text("kernel").value_or(filter.kernel);
-        filter.space = arguments.has("space") ? spaceOption(arguments) : filter.space;
-        if (const auto op = arguments.choice("op", {"load", "store", "atomic"}))
-            filter.operation = allOperations.at(static_cast<std::size_t>(*op));
-    } else {
-        applyAccessKind(input.lanes, arguments);
-    }
+    const InputOptionsRow& row = inputOptionsTable.at(static_cast<std::size_t>(scenario.input.kind));
+    assert(row.kind == scenario.input.kind);
+    refuseForeignOptions(row, arguments);
+    row.apply(scenario.input, arguments);
     if (arguments.has("kernel"))
         scenario.selection = {};
 }

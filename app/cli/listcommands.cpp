@@ -4,12 +4,26 @@
 #include "model/analysis/reporttext.h"
 #include "model/lessons/course.h"
 #include "model/memory/architecturefile.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace coalescope {
+
+namespace {
+
+std::string globalRuleText(const Architecture& gpu)
+{
+    const TransferRule& rule = *gpu.transferRule({Space::Global});
+    if (rule.family == TransferRule::Family::Strict)
+        return "strict half-warps";
+    if (rule.family == TransferRule::Family::Shrinking)
+        return "shrinking segments";
+    return fmt::format("{} B {}s", rule.blockBytes, costUnit(gpu, {}));
+}
+
+} // namespace
 
 ExitStatus runExamples(const Arguments& arguments)
 {
@@ -40,12 +54,9 @@ ExitStatus runArchs(const Arguments& arguments)
         list.push_back(architectureJson(gpu));
         const TransferRule& global = *gpu.transferRule({Space::Global});
         const BankRule& shared = *gpu.bankRule({Space::Shared});
-        const std::string blocks = global.family == TransferRule::Family::Strict ? "strict half-warps"
-            : global.family == TransferRule::Family::Shrinking
-            ? "shrinking segments"
-            : fmt::format("{} B {}s", global.blockBytes, costUnit(gpu, {}));
+
         rows.push_back({gpu.id, gpu.generation, gpu.product, std::to_string(gpu.warpSize),
-                        fmt::format("{} ({})", blocks, nameOf(global.evidence.confidence)),
+                        fmt::format("{} ({})", globalRuleText(gpu), nameOf(global.evidence.confidence)),
                         fmt::format("{} banks ({})", shared.banks, nameOf(shared.evidence.confidence)),
                         std::string(trimmed(std::string(gpu.l1ChangesCounts() ? "--l1 " : "")
                                             + (gpu.bankModes.size() > 1 ? "--bank-bytes" : "")))});

@@ -1,13 +1,14 @@
 #include "app/cli/commands.h"
-
-#include "app/files.h"
-#include "model/support/wording.h"
+#include "app/session/document/safefile.h"
+#include "model/text/dim3text.h"
+#include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 #include "views/charts/generationchart.h"
 #include "views/charts/tracechart.h"
 #include "views/export/exporters.h"
 #include "views/export/figureexport.h"
-#include "views/scene/sketch.h"
-#include "views/scene/worksheet.h"
+#include "views/figures/worksheet.h"
+#include "views/scene/qttext.h"
 
 #include <fmt/format.h>
 
@@ -18,10 +19,10 @@ namespace {
 constexpr std::uint64_t rankingBlocks = 256;
 
 Selection selectionOfArguments(const Arguments& arguments, const Scenario& scenario, const Workload& workload,
-                               std::vector<Warning>& warnings)
+                               std::vector<Diagnostic>& warnings)
 {
     constexpr int most = std::numeric_limits<int>::max();
-    const bool trace = scenario.input.kind == InputKind::Trace;
+    const bool trace = typeOf(scenario.input).isRecorded;
     if (arguments.has(trace ? "at" : "request"))
         throw UsageError("--request picks from a trace, and --at from the other inputs");
     if (const auto request = arguments.integer("request", 0, std::numeric_limits<std::int64_t>::max()))
@@ -29,16 +30,16 @@ Selection selectionOfArguments(const Arguments& arguments, const Scenario& scena
 
     Selection selection = scenario.selection;
     const auto access = arguments.integer("access", 0, most);
-    const bool launch = scenario.input.kind == InputKind::Kernel;
-    if (access || (selection == Selection() && (trace || launch))) {
+    if (access || (selection == Selection() && !typeOf(scenario.input).isOneAccess)) {
         const Report report = workload.estimate(rankingBlocks);
         if (access && *access >= std::ssize(report.accesses))
             throw InputError(
                 fmt::format("there is no access {}; this input has {}, from 0", *access, report.accesses.size()));
         const auto ranked = report.worstFirst();
-        selection = access   ? report.accesses[static_cast<std::size_t>(*access)].worst
-            : ranked.empty() ? Selection()
-                             : ranked.front()->worst;
+        if (access)
+            selection = report.accesses[static_cast<std::size_t>(*access)].worst;
+        else if (!ranked.empty())
+            selection = ranked.front()->worst;
         if (trace)
             addWarnings(warnings, report.warnings);
     }
@@ -53,21 +54,54 @@ Selection selectionOfArguments(const Arguments& arguments, const Scenario& scena
     return selection;
 }
 
-/// Chart 0 is that of the generations; the others are a trace's.
-std::unique_ptr<Chart> chartOf(int which, const Scenario& scenario, const Exhibit& live)
+std::unique_ptr<Chart> generationChartOf(const Scenario& scenario, const Exhibit& live)
 {
-    if (which == 0) {
-        auto chart = std::make_unique<GenerationChart>();
-        chart->setCosts(costOnEveryGeneration(scenario, live));
-        return chart;
-    }
-    if (scenario.input.kind != InputKind::Trace)
+    auto chart = std::make_unique<GenerationChart>();
+    chart->setCosts(costOnEveryGeneration(scenario, live));
+    return chart;
+}
+
+template <TraceChart::Kind Kind>
+std::unique_ptr<Chart> traceChartOf(const Scenario& scenario, const Exhibit& live)
+{
+    if (!typeOf(scenario.input).isRecorded)
         throw UsageError("that --view applies to traces only");
     live.workload->analyze();
     auto chart = std::make_unique<TraceChart>();
-    chart->setData(live.workload->traceSummary(), TraceChart::Kind{which - 1}, live.shown.request().instruction.space,
-                   {});
+    chart->setData(live.workload->traceSummary(), Kind, live.shown.request().instruction.space, {});
     return chart;
+}
+
+/// `--view` also names the charts that stand beside the picture in the window.
+struct ChartView {
+    const char* name;
+    std::unique_ptr<Chart> (*make)(const Scenario& scenario, const Exhibit& live);
+};
+
+constexpr std::array chartViews{
+    ChartView{"generations", generationChartOf},
+    ChartView{"cost", traceChartOf<TraceChart::Kind::Cost>},
+    ChartView{"addresses", traceChartOf<TraceChart::Kind::Addresses>},
+    ChartView{"histogram", traceChartOf<TraceChart::Kind::Histogram>},
+};
+
+/// At most one of the two is set.
+struct ViewChoice {
+    std::optional<View> view;
+    const ChartView* chart = nullptr;
+};
+
+ViewChoice viewChoiceOf(const Arguments& arguments)
+{
+    QStringList names(viewNames.begin(), viewNames.end());
+    for (const ChartView& chart : chartViews)
+        names << chart.name;
+    const std::optional<int> index = arguments.choice("view", names);
+    if (!index)
+        return {};
+    if (*index < std::ssize(viewNames))
+        return {View{*index}};
+    return {.chart = &chartViews.at(static_cast<std::size_t>(*index) - viewNames.size())};
 }
 
 } // namespace
@@ -84,11 +118,10 @@ ExitStatus runRender(const Arguments& arguments)
         writeFileSafely(path, toPdf(composeWorksheet(*lesson, Theme::of(options.theme)), {}));
         return Done;
     }
-    const auto view
-        = arguments.choice("view", {"request", "array", "caches", "generations", "cost", "addresses", "histogram"});
+    const ViewChoice choice = viewChoiceOf(arguments);
     Opened opened = openArguments(arguments, true);
     Scenario& scenario = opened.scenario;
-    scenario.view = view < std::ssize(viewNames) && view ? View{*view} : scenario.view;
+    scenario.view = choice.view.value_or(scenario.view);
     scenario.title = arguments.text("title").value_or(scenario.title);
     options.parts.titleText = qt(scenario.title);
 
@@ -107,11 +140,10 @@ ExitStatus runRender(const Arguments& arguments)
     }
 
     startOffscreen();
-    const std::unique_ptr<Chart> chart
-        = view >= std::ssize(viewNames) ? chartOf(*view - static_cast<int>(viewNames.size()), scenario, live) : nullptr;
+    const std::unique_ptr<Chart> chart = choice.chart ? choice.chart->make(scenario, live) : nullptr;
     const FigureSource source = chart
         ? chartFigure(*chart, scenario)
-        : figureOf(scenario, exhibits, live, {arguments.has("hex"), !arguments.has("access")});
+        : figureOf(scenario, ViewSubject{live, exhibits, {arguments.has("hex"), !arguments.has("access")}});
     if (const auto steps = arguments.text("step"))
         options.steps = parseSteps(qt(*steps), source.lastStep);
     writeFigure(source, options, path);

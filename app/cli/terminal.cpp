@@ -16,9 +16,9 @@ void printOut(std::string_view text)
         throw InputError("cannot be written", {"standard output"});
 }
 
-void printWarnings(const std::vector<Warning>& warnings)
+void printWarnings(const std::vector<Diagnostic>& warnings)
 {
-    for (const Warning& warning : warnings)
+    for (const Diagnostic& warning : warnings)
         std::fprintf(stderr, "coalescope: warning: %s\n", warning.text().c_str());
 }
 

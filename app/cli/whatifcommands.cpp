@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
-
 #include "model/advice/advice.h"
 #include "model/analysis/reportjson.h"
 #include "model/analysis/sweeptext.h"
+#include "model/workloads/inputtypes.h"
 #include "views/charts/sweepchart.h"
 #include "views/export/figureexport.h"
 
@@ -70,11 +70,7 @@ ExitStatus runSweepCommand(const Arguments& arguments)
     const Metric metric{arguments.choice("count", {metricNames.begin(), metricNames.end()}).value_or(0)};
     const auto sample = arguments.integer("sample", 1, std::numeric_limits<int>::max());
     const Scenario scenario = openArguments(arguments, true).scenario;
-    std::vector<GpuChoice> gpus{scenario.gpu};
-    for (const Pane& pane : scenario.comparison) {
-        if (!pane.pinned)
-            gpus.push_back(pane.gpu);
-    }
+    const std::vector<GpuChoice> gpus = gpusOf(scenario);
     if (chart && axes.size() > 1 && gpus.size() > 1)
         throw UsageError("a heat map shows one GPU");
 
@@ -92,9 +88,10 @@ ExitStatus runSweepCommand(const Arguments& arguments)
     }();
     printWarnings(sweep.warnings);
     if (!chart) {
-        printOut(arguments.has("json")      ? prettyJson(sweepJson(sweep))
-                     : arguments.has("csv") ? sweepCsv(sweep)
-                                            : sweepTable(sweep));
+        if (arguments.has("json"))
+            printOut(prettyJson(sweepJson(sweep)));
+        else
+            printOut(arguments.has("csv") ? sweepCsv(sweep) : sweepTable(sweep));
         return Done;
     }
     startOffscreen();
@@ -130,7 +127,7 @@ ExitStatus runAdvise(const Arguments& arguments)
                         {"source", fix.source}});
         text += fmt::format("{}{}. {}\n   {}{}\n", list.size() > 1 ? "\n" : "", list.size(), fix.title, fix.gain,
                             fix.exact ? "" : " (not exact)");
-        text += changedLines(scenario.input.kind == InputKind::Kernel ? scenario.input.source : "", fix.source);
+        text += changedLines(typeOf(scenario.input).hasSource ? scenario.input.source : "", fix.source);
         for (const std::string& note : fix.rewrite.notes)
             text += fmt::format("   {}\n", note);
     }

@@ -1,7 +1,11 @@
+// The search for fixes. Each candidate is applied to the source, compiled again and estimated on a sample of the warps.
+// Those that help are combined, and the best few are then counted on the whole launch.
+
 #include "model/advice/advice.h"
 
 #include "model/advice/candidates.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
 
@@ -25,7 +29,8 @@ struct Trial {
 
 std::ptrdiff_t inexactIn(const Outcome& outcome)
 {
-    return std::count_if(outcome.warnings.begin(), outcome.warnings.end(), [](const Warning& w) { return w.inexact; });
+    return std::count_if(outcome.warnings.begin(), outcome.warnings.end(),
+                         [](const Diagnostic& w) { return w.clearsExact(); });
 }
 
 /// Less excess and less cost, with no memory space paying for another and no new doubt.
@@ -228,7 +233,7 @@ std::vector<Fix> verified(const Subject& subject, std::vector<Trial> trials, con
 std::vector<Fix> suggestFixes(const UserInput& input, const GpuChoice& gpu, const Job& job,
                               const std::function<void(const std::vector<Fix>&)>& sampled)
 {
-    if (input.kind != InputKind::Kernel && input.kind != InputKind::Pattern)
+    if (!typeOf(input).code)
         return {};
     try {
         const advice::Subject subject(input, gpu.resolve(), job);
@@ -238,7 +243,7 @@ std::vector<Fix> suggestFixes(const UserInput& input, const GpuChoice& gpu, cons
             sampled(advice::fixesOf(trials, search.before(), false));
         return trials.empty() ? std::vector<Fix>() : advice::verified(subject, trials, job);
     } catch (const InputError& error) {
-        throw error.inFile(input.kind == InputKind::Kernel ? input.sourcePath : "");
+        throw error.inFile(typeOf(input).file(input));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/advice/layout.h"
 #include "model/memory/counts.h"
+#include "model/support/job.h"
 
 namespace coalescope {
 

@@ -1,12 +1,12 @@
 #include "model/advice/candidates.h"
 
-#include "model/advice/alignment.h"
-#include "model/advice/axes.h"
 #include "model/advice/changes.h"
-#include "model/advice/patterns.h"
-#include "model/advice/structs.h"
-#include "model/advice/tile.h"
-#include "model/advice/widen.h"
+#include "model/advice/rewrites/alignment.h"
+#include "model/advice/rewrites/axes.h"
+#include "model/advice/rewrites/patterns.h"
+#include "model/advice/rewrites/structs.h"
+#include "model/advice/rewrites/tile.h"
+#include "model/advice/rewrites/widen.h"
 #include "model/memory/rules.h"
 
 #include <numeric>

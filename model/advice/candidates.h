@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/advice/subject.h"
+#include "model/advice/subject/subject.h"
 
 namespace coalescope::advice {
 

@@ -1,9 +1,10 @@
 #include "model/advice/layout.h"
 
 #include "model/advice/changes.h"
-#include "model/advice/patterns.h"
-#include "model/advice/structs.h"
-#include "model/advice/tile.h"
+#include "model/advice/rewrites/patterns.h"
+#include "model/advice/rewrites/structs.h"
+#include "model/advice/rewrites/tile.h"
+#include "model/workloads/inputtypes.h"
 
 namespace coalescope {
 
@@ -58,7 +59,7 @@ advice::Change advice::applyLayout(const Subject& subject, const LayoutChange& l
 std::vector<LayoutTarget> layoutTargets(const UserInput& input, const Architecture& gpu)
 {
     std::vector<LayoutTarget> targets;
-    if (input.kind != InputKind::Kernel && input.kind != InputKind::Pattern)
+    if (!typeOf(input).code)
         return targets;
     const advice::Subject subject(input, gpu, {});
     for (int array = 0; array < std::ssize(subject.kernel().arrays); ++array) {
@@ -72,7 +73,7 @@ std::vector<LayoutTarget> layoutTargets(const UserInput& input, const Architectu
 
 Rewrite changeLayout(const UserInput& input, const Architecture& gpu, const LayoutChange& change)
 {
-    if (input.kind != InputKind::Kernel && input.kind != InputKind::Pattern)
+    if (!typeOf(input).code)
         throw InputError("only the layout of a kernel or a pattern can be changed");
     return advice::applyLayout(advice::Subject(input, gpu, {}), change).rewrite;
 }

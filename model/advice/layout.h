@@ -1,21 +1,10 @@
 #pragma once
 
-#include "model/scenario/scenario.h"
+#include "model/advice/subject/rewrite.h"
+#include "model/memory/swizzle.h"
+#include "model/program/ir/kernel.h"
 
 namespace coalescope {
-
-/// CuTe's Swizzle<B,M,S> on an index counted in elements: bits M+S to M+S+B-1 are XORed onto bits M to M+B-1.
-struct Swizzle {
-    int bits = 0; ///< B; 0 is no swizzle
-    int base = 0; ///< M
-    int shift = 0; ///< S
-
-    std::uint64_t apply(std::uint64_t index) const
-    {
-        return index ^ (index >> shift & ((std::uint64_t{1} << bits) - 1) << base);
-    }
-    bool operator==(const Swizzle&) const = default;
-};
 
 /// Another layout for one array, relative to the source as it is written.
 struct LayoutChange {
@@ -40,13 +29,6 @@ struct LayoutTarget {
     ArrayInfo array;
     bool tile = false; ///< it can be padded, transposed or swizzled
     bool structs = false; ///< its elements are structs
-};
-
-/// An input with its text rewritten.
-struct Rewrite {
-    UserInput input;
-    std::vector<std::string> notes; ///< what else must change: the host's layout, the launch
-    std::int64_t memoryBytes = 0; ///< shared memory added per block, or bytes added per element; negative if saved
 };
 
 /// For a kernel or a pattern; nothing for other inputs. Throws InputError if the input does not compile.

@@ -1,7 +1,8 @@
 #include "model/analysis/comparison.h"
 
 #include "model/memory/rules.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +15,7 @@ Exhibit exhibitOn(const UserInput& input, const GpuChoice& gpu, const Exhibit& l
 {
     Exhibit exhibit;
     try {
-        exhibit.heading = gpu.resolve().caption();
+        exhibit.gpu = gpu.resolve().caption();
         const auto workload = prepareWorkload(input, gpu);
         exhibit.shown = workload->show(workload->counterpart(*live.workload, live.shown), job);
         exhibit.workload = workload;
@@ -22,6 +23,14 @@ Exhibit exhibitOn(const UserInput& input, const GpuChoice& gpu, const Exhibit& l
         exhibit.shown.absence = error.cause();
     }
     return exhibit;
+}
+
+/// Only the GPU that stands for its generation has a short name.
+std::string chartName(const Architecture& gpu)
+{
+    if (!gpu.shortName.empty())
+        return gpu.shortName;
+    return gpu.generation + " " + gpu.version.substr(gpu.cudaArch ? std::string_view("CC ").size() : 0);
 }
 
 } // namespace
@@ -32,12 +41,11 @@ std::vector<Exhibit> exhibitsOf(const Scenario& scenario, const Exhibit& live, c
     std::vector<Exhibit> beside;
     for (const Pane& pane : scenario.comparison) {
         Exhibit exhibit = exhibitOn(pane.pinned.value_or(scenario.input), pane.gpu, live, job);
-        if (!pane.label.empty())
-            exhibit.heading = fmt::format("{} · {}", pane.label, exhibit.heading);
+        exhibit.role = pane.label;
         (pane.pinned ? before : beside).push_back(std::move(exhibit));
     }
     const bool after = !before.empty();
-    before.push_back({live.workload, live.shown, (after ? "After · " : "") + live.workload->gpu().caption()});
+    before.push_back({live.workload, live.shown, after ? "After" : "", live.workload->gpu().caption(), after});
     before.insert(before.end(), beside.begin(), beside.end());
     return before;
 }
@@ -47,14 +55,8 @@ std::vector<GenerationCost> costOnEveryGeneration(const Scenario& scenario, cons
     const Architecture& current = live.workload->gpu();
     std::vector<GenerationCost> costs;
     const auto addCurrent = [&] {
-        costs.push_back({current.id,
-                         !scenario.gpu.custom.empty() ? current.id
-                             : current.shortName.empty()
-                             ? current.generation + " " + current.version.substr(current.cudaArch ? 3 : 0)
-                             : current.shortName,
-                         countAllParts(current, live.shown),
-                         {},
-                         true});
+        const std::string name = scenario.gpu.custom.empty() ? chartName(current) : current.id;
+        costs.push_back({current.id, name, countAllParts(current, live.shown), {}, true});
     };
     for (const Architecture& gpu : builtInArchitectures()) {
         job.stopIfCancelled();

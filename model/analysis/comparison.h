@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/workload.h"
+#include "model/workloads/workload.h"
 
 namespace coalescope {
 
@@ -8,7 +8,11 @@ namespace coalescope {
 struct Exhibit {
     std::shared_ptr<const Workload> workload;
     Shown shown;
-    std::string heading;
+    std::string role; ///< "Before", "After" or the pane's own label; empty if it has none
+    std::string gpu; ///< in words
+    bool isAfter = false; ///< the live input, beside one that was pinned
+
+    std::string heading() const { return role.empty() ? gpu : role + " · " + gpu; }
 };
 
 /// The panes of a scenario in the order that they are drawn: pinned ones, the live one, then the other GPUs.

@@ -70,7 +70,7 @@ Json totalsJson(const Totals& totals)
 Json reportJson(const Report& report)
 {
     Json root{{"schema", 1}, {"arch", report.arch}, {"exact", report.exact()}, {"warnings", Json::array()}};
-    for (const Warning& warning : report.warnings)
+    for (const Diagnostic& warning : report.warnings)
         root["warnings"].push_back(warning.text());
     root["totals"] = totalsJson(report.totals);
     if (const auto& reuse = report.reuse) {

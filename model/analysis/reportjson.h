@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/workload.h"
-#include "model/support/jsonfield.h"
+#include "model/json/jsonfield.h"
+#include "model/workloads/workload.h"
 
 namespace coalescope {
 

@@ -1,8 +1,8 @@
 #include "model/analysis/reporttext.h"
 
-#include "model/analysis/steps.h"
+#include "model/explain/steps.h"
 #include "model/memory/rules.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 

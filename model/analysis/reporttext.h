@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/workload.h"
+#include "model/workloads/workload.h"
 
 namespace coalescope {
 

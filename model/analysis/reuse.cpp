@@ -1,7 +1,7 @@
 #include "model/analysis/reuse.h"
 
-#include "model/analysis/traceworkload.h"
 #include "model/memory/rules.h"
+#include "model/workloads/traceworkload.h"
 
 namespace coalescope {
 namespace {

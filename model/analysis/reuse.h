@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/cachemodel.h"
-#include "model/analysis/workload.h"
+#include "model/memory/cachemodel.h"
+#include "model/workloads/workload.h"
 
 namespace coalescope {
 

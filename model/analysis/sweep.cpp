@@ -1,8 +1,8 @@
 #include "model/analysis/sweep.h"
 
-#include "model/kernel/syntax/source.h"
-#include "model/memory/elementtype.h"
-#include "model/support/wording.h"
+#include "model/program/ir/source.h"
+#include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
 
@@ -18,20 +18,12 @@ constexpr int mostLimitsMet = 3;
 
 bool sweepsBase(const UserInput& input, const Workload& workload, const std::string& parameter)
 {
-    if (parameter != baseName || (input.kind != InputKind::Pattern && input.kind != InputKind::Lanes))
+    if (parameter != baseName || !typeOf(input).base)
         return false;
     const Kernel* kernel = workload.kernel();
     return !kernel || std::none_of(kernel->parameters.begin(), kernel->parameters.end(), [](auto& p) {
         return p.name == baseName;
     });
-}
-
-Address lowestAddress(const LanesInput& lanes)
-{
-    std::optional<Address> lowest;
-    for (const auto& address : lanes.addresses)
-        lowest = address && (!lowest || address < lowest) ? address : lowest;
-    return lowest.value_or(0);
 }
 
 SweepPoint pointOf(const Report& report)
@@ -100,10 +92,7 @@ std::vector<SweepAxis> sweepableAxes(const UserInput& input, const Workload& wor
             axes.push_back(around(parameter.name, parameter.value, parameter.step));
     }
     if (const std::string name(baseName); sweepsBase(input, workload, name)) {
-        const bool pattern = input.kind == InputKind::Pattern;
-        const int step = (pattern ? input.pattern.matrices : input.lanes.matrices)
-            ? 16
-            : elementTypeNamed(pattern ? input.pattern.type : input.lanes.type).alignment;
+        const int step = typeOf(input).base->alignment(input);
         if (const std::int64_t value = sweptValue(input, workload, name); std::abs(value / 2) < std::int64_t{1} << 50)
             axes.push_back(around(name, value, step));
     }
@@ -114,21 +103,15 @@ std::int64_t sweptValue(const UserInput& input, const Workload& workload, const 
 {
     if (!sweepsBase(input, workload, parameter))
         return parameterNamed(workload, parameter).value;
-    return input.kind == InputKind::Pattern ? input.pattern.base
-                                            : static_cast<std::int64_t>(lowestAddress(input.lanes));
+    return typeOf(input).base->value(input);
 }
 
 void setSweptValue(UserInput& input, const Workload& workload, const std::string& parameter, std::int64_t value)
 {
-    if (!sweepsBase(input, workload, parameter)) {
+    if (sweepsBase(input, workload, parameter))
+        typeOf(input).base->setValue(input, value);
+    else
         input.options().values[parameter] = std::to_string(value);
-    } else if (input.kind == InputKind::Pattern) {
-        input.pattern.base = value;
-    } else {
-        const Address shift = static_cast<Address>(value) - lowestAddress(input.lanes);
-        for (auto& address : input.lanes.addresses)
-            address = address ? std::optional(*address + shift) : std::nullopt;
-    }
 }
 
 double measure(Metric metric, const Counts& counts)
@@ -180,14 +163,15 @@ Sweep runSweep(const UserInput& input, const std::vector<GpuChoice>& gpus, const
                 if (sweep.warnings.size() < mostSweepWarnings)
                     addWarnings(sweep.warnings, report.warnings);
             } catch (const InputError& error) {
-                if (!anyCounted && dynamic_cast<const lang::LimitError*>(&error) && ++limitsMet == mostLimitsMet)
+                if (!anyCounted && dynamic_cast<const LimitError*>(&error) && ++limitsMet == mostLimitsMet)
                     throw;
                 point = {.exact = false, .refusal = error.cause()};
                 firstRefusal = firstRefusal.value_or(error);
                 const std::string second = y ? fmt::format(", {} = {}", y->parameter, ys[i / xs.size()]) : "";
                 const std::string where = gpus.size() > 1 ? " on " + gpu.resolve().id : "";
                 if (sweep.warnings.size() < mostSweepWarnings)
-                    sweep.warnings.push_back({fmt::format("{} = {}{} is left out{}: {}", x.parameter, xs[i % xs.size()],
+                    sweep.warnings.push_back({Diagnostic::Kind::Remark,
+                                              fmt::format("{} = {}{} is left out{}: {}", x.parameter, xs[i % xs.size()],
                                                           second, where, error.cause()),
                                               error.place()});
             }

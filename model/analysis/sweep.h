@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/workload.h"
+#include "model/workloads/workload.h"
 
 namespace coalescope {
 
@@ -64,7 +64,7 @@ struct Sweep {
     SweepAxis x;
     std::optional<SweepAxis> y;
     std::vector<SweepRun> runs; ///< one for each GPU
-    std::vector<Warning> warnings;
+    std::vector<Diagnostic> warnings;
 };
 
 /// With `sampleBlocks`, each point is an estimate. Throws InputError if no point can be counted, and Cancelled.

@@ -2,7 +2,7 @@
 
 #include "model/analysis/reportjson.h"
 #include "model/analysis/reporttext.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -57,7 +57,7 @@ Json sweepJson(const Sweep& sweep)
     if (sweep.y)
         root["parameter2"] = sweep.y->parameter;
     root["warnings"] = Json::array();
-    for (const Warning& warning : sweep.warnings)
+    for (const Diagnostic& warning : sweep.warnings)
         root["warnings"].push_back(warning.text());
     for (const SweepRun& run : sweep.runs) {
         for (const SweepPoint& point : run.points) {

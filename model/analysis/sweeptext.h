@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/sweep.h"
-#include "model/support/jsonfield.h"
+#include "model/json/jsonfield.h"
 
 namespace coalescope {
 

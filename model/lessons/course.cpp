@@ -1,7 +1,7 @@
 #include "model/lessons/course.h"
 
 #include "model/support/embedded.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 namespace coalescope {
 

@@ -1,11 +1,12 @@
 #include "model/lessons/lesson.h"
 
-#include "model/analysis/workload.h"
 #include "model/lessons/quantity.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
-#include "model/support/textfile.h"
-#include "model/support/wording.h"
+#include "model/text/textfile.h"
+#include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
+#include "model/workloads/workload.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -185,6 +186,12 @@ std::string writeLesson(const Lesson& lesson)
     return prettyJson(root);
 }
 
+void checkLessonPage(const LessonPage& page)
+{
+    const Json written = pageJson(page);
+    readPage(JsonField(written), LessonState::Finished);
+}
+
 ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, const Job& job)
 {
     const Architecture gpu = page.scenario.gpu.resolve();
@@ -192,8 +199,8 @@ ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, 
         return {false, fmt::format("This challenge is set on {}.", gpu.caption())};
     const Report before = prepareWorkload(page.scenario.input, page.scenario.gpu)->analyze(job);
     const Report after = prepareWorkload(attempt.input, attempt.gpu)->analyze(job);
-    for (const Warning& warning : after.warnings) {
-        if (warning.inexact && before.exact())
+    for (const Diagnostic& warning : after.warnings) {
+        if (warning.clearsExact() && before.exact())
             return {false, capitalized(warning.cause) + '.'};
     }
     for (Space space : allSpaces) {

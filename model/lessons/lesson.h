@@ -1,7 +1,8 @@
 #pragma once
 
+#include "model/inputs/trace/bytes/input.h"
 #include "model/scenario/scenario.h"
-#include "model/trace/input.h"
+#include "model/support/job.h"
 
 namespace coalescope {
 
@@ -50,6 +51,8 @@ std::optional<Lesson> openLesson(const Input& input);
 /// A lesson stands alone: paths in it are dropped. Throws InputError.
 Lesson readLesson(std::string_view text, LessonState state = LessonState::Finished);
 std::string writeLesson(const Lesson& lesson);
+/// Throws InputError if a finished lesson could not have this page.
+void checkLessonPage(const LessonPage& page);
 
 struct ChallengeResult {
     bool met = false;

@@ -4,7 +4,8 @@
 #include "model/analysis/reuse.h"
 #include "model/analysis/sweep.h"
 #include "model/memory/rules.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/scenario/scenario.h"
+#include "model/support/job.h"
 
 namespace coalescope {
 

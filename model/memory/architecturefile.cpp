@@ -1,6 +1,6 @@
 #include "model/memory/architecturefile.h"
 
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

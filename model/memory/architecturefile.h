@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/json/jsonfield.h"
 #include "model/memory/architecture.h"
-#include "model/support/jsonfield.h"
 
 namespace coalescope {
 

@@ -3,7 +3,7 @@
 #include "model/memory/architecturefile.h"
 #include "model/support/embedded.h"
 #include "model/support/error.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,7 @@
 #include "model/memory/countcache.h"
 
 #include "model/memory/rules.h"
+#include "model/support/hash.h"
 
 #include <algorithm>
 
@@ -36,13 +37,14 @@ const Counts& CountCache::count(const Request& request)
     const int last = lastLane(mask);
     const Address base = alignDown(request.addresses[first], m_periods[static_cast<std::size_t>(instruction.space)]);
 
-    constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15;
-    std::uint64_t hash = mask * mixer + static_cast<std::uint64_t>(instruction.width) * 16
+    // Three lanes tell most patterns apart, and a hit is checked on all of them below.
+    const std::uint64_t kind = static_cast<std::uint64_t>(instruction.width) * 16
         + static_cast<std::uint64_t>(instruction.space) * 4 + static_cast<std::uint64_t>(instruction.operation);
+    std::uint64_t hash = mixed(0, mask) + kind;
     const LaneMask upper = mask & ~laneRun(0, (first + last) / 2);
     for (int lane : {first, firstLane(upper), last})
-        hash = (std::rotl(hash, 23) ^ (request.addresses[lane] - base)) * mixer;
-    Entry& entry = m_entries[hash >> (64 - slotBits)];
+        hash = mixed(hash, request.addresses[lane] - base);
+    Entry& entry = m_entries[slotOfHash(hash, slotBits)];
 
     if (entry.pattern.mask == mask && entry.pattern.instruction == instruction) {
         Address differences = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/support/hash.h"
+
 #include <array>
 #include <cstdint>
 
@@ -17,7 +19,7 @@ public:
     Entry insert(std::uint64_t key)
     {
         // A key whose bit is clear is new, which spares most of the searches.
-        const std::uint64_t hash = key * 0x9E3779B97F4A7C15 >> 55;
+        const std::uint64_t hash = slotOfHash(mixed(0, key), 9);
         std::uint64_t& word = m_seen[hash / 64];
         const std::uint64_t bit = std::uint64_t{1} << hash % 64;
         if (!(word & bit)) {

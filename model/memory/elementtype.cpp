@@ -1,7 +1,7 @@
 #include "model/memory/elementtype.h"
 
 #include "model/support/error.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "model/memory/request.h"
 
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include "model/memory/bankrules.h"
 #include "model/memory/transferrules.h"
 #include "model/support/error.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 

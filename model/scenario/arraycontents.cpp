@@ -1,6 +1,7 @@
 #include "model/scenario/arraycontents.h"
 
-#include "model/support/wording.h"
+#include "model/support/error.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

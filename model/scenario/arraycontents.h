@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/kernel/kernel.h"
+#include "model/program/ir/kerneloptions.h"
 
 namespace coalescope {
 

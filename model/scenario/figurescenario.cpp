@@ -1,7 +1,7 @@
 #include "model/scenario/figurescenario.h"
 
 #include "model/support/error.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <zlib.h>
 

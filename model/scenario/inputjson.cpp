@@ -1,8 +1,9 @@
 #include "model/scenario/inputjson.h"
 
+#include "model/json/dim3json.h"
 #include "model/memory/elementtype.h"
 #include "model/support/paths.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -14,23 +15,10 @@
 namespace coalescope {
 namespace {
 
-Json dim3Json(const Dim3& size)
-{
-    return {size.x, size.y, size.z};
-}
-
-std::optional<Dim3> readDim3(const JsonField& object, std::string_view key, std::uint32_t least)
+std::optional<Dim3> findDim3(const JsonField& object, std::string_view key, std::uint32_t least)
 {
     const auto field = object.find(key);
-    if (!field)
-        return std::nullopt;
-    const std::vector<JsonField> items = field->items();
-    if (items.empty() || items.size() > 3)
-        field->refuse("must list one to three numbers");
-    std::array<std::uint32_t, 3> sizes{least, least, least};
-    for (std::size_t i = 0; i < items.size(); ++i)
-        sizes.at(i) = static_cast<std::uint32_t>(items[i].integer(least, std::numeric_limits<std::uint32_t>::max()));
-    return Dim3{sizes[0], sizes[1], sizes[2]};
+    return field ? std::optional(dim3Of(*field, least)) : std::nullopt;
 }
 
 Space readSpace(const JsonField& field)
@@ -179,7 +167,7 @@ void writeOptions(Json& object, const KernelOptions& options)
 
 KernelOptions readOptions(const JsonField& object)
 {
-    KernelOptions options{object.textOr("name"), readDim3(object, "grid", 1), readDim3(object, "block", 1)};
+    KernelOptions options{object.textOr("name"), findDim3(object, "grid", 1), findDim3(object, "block", 1)};
     if (const auto values = object.find("set")) {
         for (const auto& [name, value] : values->members())
             options.values[name] = value.isText() ? value.text() : std::to_string(value.integer());
@@ -192,7 +180,9 @@ KernelOptions readOptions(const JsonField& object)
     return options;
 }
 
-Json patternJson(const UserInput& input)
+} // namespace
+
+Json patternJson(const UserInput& input, const std::string&)
 {
     Json object;
     writeAccessKind(object, input.pattern);
@@ -219,8 +209,9 @@ void readPattern(const JsonField& object, UserInput& input)
     input.patternOptions = readOptions(object);
 }
 
-Json lanesJson(const LanesInput& lanes)
+Json lanesJson(const UserInput& input, const std::string&)
 {
+    const LanesInput& lanes = input.lanes;
     Json object;
     writeAccessKind(object, lanes);
     object["type"] = lanes.type;
@@ -230,7 +221,7 @@ Json lanesJson(const LanesInput& lanes)
     return object;
 }
 
-LanesInput readLanes(const JsonField& object)
+void readLanes(const JsonField& object, UserInput& input)
 {
     object.allowOnly({"space", "op", "matrices", "type", "addresses", "parked"});
     LanesInput lanes{.type = readElementType(object),
@@ -244,11 +235,30 @@ LanesInput readLanes(const JsonField& object)
             lanes.parked[static_cast<std::size_t>(*number)] = readAddress(address);
         }
     }
-    return lanes;
+    input.lanes = std::move(lanes);
 }
 
-Json traceJson(const TraceInput& trace, const std::string& folder)
+Json kernelJson(const UserInput& input, const std::string& folder)
 {
+    Json object = Json::object();
+    if (!input.sourcePath.empty())
+        object["path"] = relativePath(input.sourcePath, folder);
+    writeOptions(object, input.kernelOptions);
+    object["source"] = linesJson(input.source);
+    return object;
+}
+
+void readKernel(const JsonField& object, UserInput& input)
+{
+    object.allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge"});
+    input.source = readLines(object, "source");
+    input.sourcePath = object.textOr("path");
+    input.kernelOptions = readOptions(object);
+}
+
+Json traceJson(const UserInput& input, const std::string& folder)
+{
+    const TraceInput& trace = input.trace;
     Json object = Json::object();
     if (!trace.path.empty())
         object["path"] = relativePath(trace.path, folder);
@@ -268,7 +278,7 @@ Json traceJson(const TraceInput& trace, const std::string& folder)
     return object;
 }
 
-TraceInput readTraceInput(const JsonField& object)
+void readTrace(const JsonField& object, UserInput& input)
 {
     object.allowOnly({"path", "text", "kernel", "space", "op", "block", "warp"});
     TraceInput trace{object.textOr("path"), readLines(object, "text"), {object.textOr("kernel")}};
@@ -276,55 +286,10 @@ TraceInput readTraceInput(const JsonField& object)
         trace.filter.space = readSpace(*space);
     if (const auto op = object.find("op"))
         trace.filter.operation = allOperations.at(op->choice({"load", "store", "atomic"}));
-    trace.filter.block = readDim3(object, "block", 0);
+    trace.filter.block = findDim3(object, "block", 0);
     if (object.find("warp"))
         trace.filter.warp = static_cast<std::uint32_t>(object.intOr("warp", 0, 0, std::numeric_limits<int>::max()));
-    return trace;
-}
-
-} // namespace
-
-void writeInput(Json& object, const UserInput& input, const std::string& folder)
-{
-    const UserInput blank;
-    object["input"] = nameOf(input.kind);
-    if (input.kind == InputKind::Pattern || input.pattern != blank.pattern
-        || input.patternOptions != blank.patternOptions)
-        object["pattern"] = patternJson(input);
-    if (input.kind == InputKind::Lanes || input.lanes != blank.lanes)
-        object["lanes"] = lanesJson(input.lanes);
-    if (input.kind == InputKind::Kernel || !input.source.empty() || input.kernelOptions != blank.kernelOptions) {
-        Json kernel = Json::object();
-        if (!input.sourcePath.empty())
-            kernel["path"] = relativePath(input.sourcePath, folder);
-        writeOptions(kernel, input.kernelOptions);
-        kernel["source"] = linesJson(input.source);
-        object["kernel"] = std::move(kernel);
-    }
-    if (input.kind == InputKind::Trace || input.trace != blank.trace)
-        object["trace"] = traceJson(input.trace, folder);
-}
-
-UserInput readInput(const JsonField& object)
-{
-    UserInput input;
-    input.kind = InputKind{object["input"].choice({"pattern", "lanes", "kernel", "trace"})};
-    const auto part = [&](InputKind kind) {
-        return kind == input.kind ? std::optional(object[nameOf(kind)]) : object.find(nameOf(kind));
-    };
-    if (const auto pattern = part(InputKind::Pattern))
-        readPattern(*pattern, input);
-    if (const auto lanes = part(InputKind::Lanes))
-        input.lanes = readLanes(*lanes);
-    if (const auto kernel = part(InputKind::Kernel)) {
-        kernel->allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge"});
-        input.source = readLines(*kernel, "source");
-        input.sourcePath = kernel->textOr("path");
-        input.kernelOptions = readOptions(*kernel);
-    }
-    if (const auto trace = part(InputKind::Trace))
-        input.trace = readTraceInput(*trace);
-    return input;
+    input.trace = std::move(trace);
 }
 
 void writeRequest(Json& object, const Request& request)

@@ -1,13 +1,23 @@
+// Each kind of input as JSON, for the table in inputforms.cpp. Paths are written relative to `folder`.
+
 #pragma once
 
+#include "model/json/jsonfield.h"
 #include "model/scenario/scenario.h"
-#include "model/support/jsonfield.h"
+
+#include <string>
 
 namespace coalescope {
 
-/// Adds "input" and an object for each kind of input that holds something. Paths become relative to `folder`.
-void writeInput(Json& object, const UserInput& input, const std::string& folder);
-UserInput readInput(const JsonField& object);
+Json patternJson(const UserInput& input, const std::string& folder);
+Json lanesJson(const UserInput& input, const std::string& folder);
+Json kernelJson(const UserInput& input, const std::string& folder);
+Json traceJson(const UserInput& input, const std::string& folder);
+
+void readPattern(const JsonField& object, UserInput& input);
+void readLanes(const JsonField& object, UserInput& input);
+void readKernel(const JsonField& object, UserInput& input);
+void readTrace(const JsonField& object, UserInput& input);
 
 void writeRequest(Json& object, const Request& request);
 Request readRequest(const JsonField& object);

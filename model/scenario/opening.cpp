@@ -1,11 +1,15 @@
+// Tells what a file or a pasted text is, by its content alone. What can be told for sure comes first: traces, figures
+// and JSON. Plain text is source if it has the marks of one, and otherwise an address list.
+
 #include "model/scenario/opening.h"
 
+#include "model/inputs/trace/trace.h"
 #include "model/scenario/figurescenario.h"
 #include "model/scenario/scenariofile.h"
 #include "model/support/paths.h"
-#include "model/support/textfile.h"
-#include "model/support/wording.h"
-#include "model/trace/trace.h"
+#include "model/text/textfile.h"
+#include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <nlohmann/json.hpp>
 
@@ -14,23 +18,16 @@
 namespace coalescope {
 namespace {
 
-bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> words)
-{
-    return std::any_of(words.begin(), words.end(),
-                       [&](auto word) { return text.find(word) != std::string_view::npos; });
-}
-
 bool mentionsThreads(std::string_view text)
 {
-    return mentionsAny(text, {"threadIdx", "blockIdx", "hipThreadIdx"});
+    return holdsAny(text, {"threadIdx", "blockIdx", "hipThreadIdx"});
 }
 
 /// An address list may have a column named threadIdx, or be a C array, but it is never both.
 bool isSurelySource(std::string_view text)
 {
-    return mentionsAny(text, {"__global__", "__shared__", "__device__", "__constant__", "// launch:"})
-        || (mentionsThreads(text) && mentionsAny(text, {"];", "] =", "]=", ");", "x;\n"})
-            && mentionsAny(text, {"[", "*"}));
+    return holdsAny(text, {"__global__", "__shared__", "__device__", "__constant__", "// launch:"})
+        || (mentionsThreads(text) && holdsAny(text, {"];", "] =", "]=", ");", "x;\n"}) && holdsAny(text, {"[", "*"}));
 }
 
 std::string_view afterComments(std::string_view text)
@@ -97,7 +94,7 @@ Opened openText(const Input& input, std::string text, const Scenario& current)
     if (isSurelySource(text))
         return openSource(input, std::move(text), current);
     const bool oneLine = trimmed(text).find('\n') == std::string_view::npos;
-    if (oneLine && mentionsThreads(text) && !mentionsAny(text, {"[", ";", "=", "->", ":"})) {
+    if (oneLine && mentionsThreads(text) && !holdsAny(text, {"[", ";", "=", "->", ":"})) {
         Opened opened = withInput(Opened::Kind::Pattern, InputKind::Pattern, current);
         opened.scenario.input.pattern.index = trimmed(text);
         return opened;
@@ -108,13 +105,13 @@ Opened openText(const Input& input, std::string text, const Scenario& current)
         opened.scenario.input.lanes.addresses = std::move(list.addresses);
         opened.scenario.input.lanes.parked.clear();
         opened.warnings = std::move(list.warnings);
-        for (Warning& warning : opened.warnings)
+        for (Diagnostic& warning : opened.warnings)
             warning.place.file = input.name();
         return opened;
     } catch (const InputError&) {
         refuseJsonBelowText(text);
-        if (!mentionsAny(text, {"#include", "#define"})
-            && !(mentionsAny(text, {"["}) && (mentionsThreads(text) || mentionsAny(text, {"];", "] ="}))))
+        if (!holdsAny(text, {"#include", "#define"})
+            && !(holdsAny(text, {"["}) && (mentionsThreads(text) || holdsAny(text, {"];", "] ="}))))
             throw;
         return openSource(input, std::move(text), current);
     }
@@ -124,7 +121,7 @@ Opened openSaved(Opened::Kind kind, const Input& input, std::string_view text)
 {
     Opened opened{kind};
     opened.scenario = readScenario(text, input.path().empty() ? "" : folderOf(input.path()), &opened.warnings);
-    for (Warning& warning : opened.warnings)
+    for (Diagnostic& warning : opened.warnings)
         warning.place.file = input.name();
     return opened;
 }
@@ -133,7 +130,7 @@ Opened openAny(const Input& input, const Scenario& current)
 {
     const std::string head = input.head(256);
     // A scenario may hold a pasted trace, which must not decide what the file is.
-    const bool ours = mentionsAny(head, {scenarioFormat, "<svg", "<?xml"}) || head.starts_with("\x89PNG");
+    const bool ours = holdsAny(head, {scenarioFormat, "<svg", "<?xml"}) || head.starts_with("\x89PNG");
     if (const TraceKind kind = ours ? TraceKind() : identifyTrace(input); kind.format)
         return openTrace(input, kind, current);
     else if (!kind.refusal.empty())

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/inputs/trace/bytes/input.h"
 #include "model/scenario/scenario.h"
-#include "model/trace/input.h"
 
 namespace coalescope {
 
@@ -16,7 +16,7 @@ struct Opened {
 
     Kind kind = Kind::Scenario;
     Scenario scenario;
-    std::vector<Warning> warnings;
+    std::vector<Diagnostic> warnings;
 };
 
 /// Tells what an input is from its content, and reads it. A scenario or figure stands alone; anything else becomes

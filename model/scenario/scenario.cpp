@@ -15,15 +15,14 @@ GpuChoice GpuChoice::switchedTo(std::string_view otherId) const
     return {other.id, {}, other.applicable(modes)};
 }
 
-UserInput UserInput::inUse() const
+std::vector<GpuChoice> gpusOf(const Scenario& scenario)
 {
-    switch (kind) {
-    case InputKind::Pattern: return {.kind = kind, .pattern = pattern, .patternOptions = patternOptions};
-    case InputKind::Lanes: return {.kind = kind, .lanes = lanes};
-    case InputKind::Kernel: return {.kind = kind, .source = source, .kernelOptions = kernelOptions};
-    case InputKind::Trace: break;
+    std::vector<GpuChoice> gpus{scenario.gpu};
+    for (const Pane& pane : scenario.comparison) {
+        if (!pane.pinned)
+            gpus.push_back(pane.gpu);
     }
-    return {.kind = kind, .trace = trace};
+    return gpus;
 }
 
 void replaceSource(Scenario& scenario, const std::string& source)
@@ -50,12 +49,6 @@ Scenario withoutIdleInputs(Scenario scenario)
             pane.pinned = pane.pinned->inUse();
     }
     return scenario;
-}
-
-std::string_view nameOf(InputKind kind)
-{
-    constexpr std::array names{"pattern", "lanes", "kernel", "trace"};
-    return names.at(static_cast<std::size_t>(kind));
 }
 
 } // namespace coalescope

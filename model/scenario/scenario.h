@@ -1,9 +1,11 @@
 #pragma once
 
-#include "model/kernel/launch.h"
-#include "model/lanes/addresslist.h"
+#include "model/frontends/cuda/pattern.h"
+#include "model/inputs/lanes/addresslist.h"
+#include "model/inputs/trace/records/tracerequest.h"
 #include "model/memory/catalog.h"
-#include "model/trace/tracerequest.h"
+#include "model/program/ir/kerneloptions.h"
+#include "model/program/run/position.h"
 
 namespace coalescope {
 
@@ -21,6 +23,7 @@ struct GpuChoice {
     bool operator==(const GpuChoice&) const = default;
 };
 
+/// Each has a row in inputforms.cpp, and in the tables that docs/code.md lists.
 enum class InputKind { Pattern, Lanes, Kernel, Trace };
 
 std::string_view nameOf(InputKind kind);
@@ -66,12 +69,14 @@ struct UserInput {
     KernelOptions kernelOptions;
     TraceInput trace;
 
-    /// The launch and parameter values of the pattern or the kernel, whichever is in use.
-    KernelOptions& options() { return kind == InputKind::Kernel ? kernelOptions : patternOptions; }
-    const KernelOptions& options() const { return kind == InputKind::Kernel ? kernelOptions : patternOptions; }
+    /// Whether the kind in use has a launch and parameter values, as a pattern and a kernel do.
+    bool hasLaunch() const;
+    KernelOptions& options();
+    const KernelOptions& options() const;
 
-    /// A copy with the other kinds blank, and no tie to a source file.
-    UserInput inUse() const;
+    /// A copy that has this kind in use, the other kinds blank, and no tie to a source file.
+    UserInput only(InputKind kept) const;
+    UserInput inUse() const { return only(kind); }
 
     bool operator==(const UserInput&) const = default;
 };
@@ -97,6 +102,7 @@ struct Pane {
 
 constexpr std::size_t mostPanes = 4;
 
+/// Each has a row in views/figures/viewtypes.cpp. The names are those of files and of `--view`.
 enum class View { Request, Array, Caches };
 
 inline constexpr std::array viewNames{"request", "array", "caches"};
@@ -112,6 +118,9 @@ struct Scenario {
 
     bool operator==(const Scenario&) const = default;
 };
+
+/// Its own GPU, and those that its live input is compared on.
+std::vector<GpuChoice> gpusOf(const Scenario& scenario);
 
 /// An edit of the source. Where most of it is replaced, the choices made for the old text are dropped.
 void replaceSource(Scenario& scenario, const std::string& source);

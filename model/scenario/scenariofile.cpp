@@ -1,8 +1,9 @@
 #include "model/scenario/scenariofile.h"
 
+#include "model/scenario/inputforms.h"
 #include "model/scenario/inputjson.h"
 #include "model/scenario/storedpaths.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -136,13 +137,13 @@ std::string writeScenario(const Scenario& scenario, const std::string& folder)
     return prettyJson(root);
 }
 
-Scenario readScenario(std::string_view text, const std::string& folder, std::vector<Warning>* dropped)
+Scenario readScenario(std::string_view text, const std::string& folder, std::vector<Diagnostic>* dropped)
 {
     const Json json = parseJson(text);
     const JsonField root(json);
     checkFormat(root, scenarioFormat, scenarioVersion);
     Scenario scenario = scenarioFromJson(root);
-    std::vector<Warning> warnings = resolveStoredPaths(scenario, folder);
+    std::vector<Diagnostic> warnings = resolveStoredPaths(scenario, folder);
     if (dropped)
         *dropped = std::move(warnings);
     return scenario;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/json/jsonfield.h"
 #include "model/scenario/scenario.h"
-#include "model/support/jsonfield.h"
 
 namespace coalescope {
 
@@ -15,7 +15,8 @@ Scenario scenarioFromJson(const JsonField& root);
 
 std::string writeScenario(const Scenario& scenario, const std::string& folder = {});
 /// Throws InputError; a newer version is refused by name. `dropped` hears of paths that are not safe to follow.
-Scenario readScenario(std::string_view text, const std::string& folder = {}, std::vector<Warning>* dropped = nullptr);
+Scenario readScenario(std::string_view text, const std::string& folder = {},
+                      std::vector<Diagnostic>* dropped = nullptr);
 
 /// Refuses a file that is not of this format, or is of a newer version.
 void checkFormat(const JsonField& root, std::string_view format, int newestVersion);

@@ -1,7 +1,7 @@
 #include "model/scenario/storedpaths.h"
 
 #include "model/support/paths.h"
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 
 #include <fmt/format.h>
 
@@ -52,14 +52,15 @@ std::string_view dangerOf(const std::string& stored, const std::string& resolved
 
 } // namespace
 
-std::vector<Warning> resolveStoredPaths(Scenario& scenario, const std::string& folder)
+std::vector<Diagnostic> resolveStoredPaths(Scenario& scenario, const std::string& folder)
 {
-    std::vector<Warning> warnings;
+    std::vector<Diagnostic> warnings;
     const auto resolve = [&](std::string& path, std::string_view owner) {
         std::string resolved = resolvedPath(path, folder);
         const std::string_view danger = path.empty() ? "" : dangerOf(path, resolved);
         if (!danger.empty())
-            warnings.push_back({fmt::format("the {}'s path {} was dropped, as it names {}: a saved file may only refer "
+            warnings.push_back({Diagnostic::Kind::Remark,
+                                fmt::format("the {}'s path {} was dropped, as it names {}: a saved file may only refer "
                                             "to ordinary files on this computer",
                                             owner, inQuotes(path), danger)});
         path = danger.empty() ? std::move(resolved) : std::string();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 
@@ -11,6 +12,8 @@ struct Dim3 {
     std::uint32_t y = 1;
     std::uint32_t z = 1;
 
+    /// Axis 0 is x.
+    std::uint32_t along(int axis) const { return std::array{x, y, z}.at(static_cast<std::size_t>(axis)); }
     std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
 
     /// The position with this linear index; x runs fastest.

@@ -5,16 +5,6 @@
 #include <utility>
 
 namespace coalescope {
-namespace {
-
-std::string placed(const Place& place, const std::string& cause)
-{
-    const std::string where = place.text();
-    return where.empty() ? cause : where + ": " + cause;
-}
-
-} // namespace
-
 std::string Place::text() const
 {
     if (line <= 0)
@@ -24,8 +14,14 @@ std::string Place::text() const
     return column > 0 ? fmt::format("{}:{}:{}", file, line, column) : fmt::format("{}:{}", file, line);
 }
 
+std::string Place::before(const std::string& cause) const
+{
+    const std::string where = text();
+    return where.empty() ? cause : where + ": " + cause;
+}
+
 InputError::InputError(const std::string& cause, Place place)
-    : std::runtime_error(placed(place, cause))
+    : std::runtime_error(place.before(cause))
     , m_cause(cause)
     , m_place(std::move(place))
 {
@@ -37,11 +33,6 @@ InputError InputError::inFile(const std::string& file) const
     if (place.file.empty())
         place.file = file;
     return InputError(m_cause, place);
-}
-
-std::string Warning::text() const
-{
-    return placed(place, cause);
 }
 
 } // namespace coalescope

@@ -15,6 +15,9 @@ struct Place {
 
     /// "file:line:column", or "line 3" for text that has no file.
     std::string text() const;
+    /// "line 3: " and the cause.
+    std::string before(const std::string& cause) const;
+
     bool operator==(const Place&) const = default;
 };
 
@@ -33,14 +36,10 @@ private:
     Place m_place;
 };
 
-/// Something the user should know about a result that was still produced.
-struct Warning {
-    std::string cause;
-    Place place;
-    bool inexact = false; ///< a count could differ, because something was sampled, skipped, guessed or unknown
-
-    std::string text() const;
-    bool operator==(const Warning&) const = default;
+/// Input that is past a stated limit. Code that passes over what it cannot read lets this one through.
+class LimitError : public InputError {
+public:
+    using InputError::InputError;
 };
 
 } // namespace coalescope

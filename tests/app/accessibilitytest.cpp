@@ -1,5 +1,5 @@
 #include "tests/support/windowdriver.h"
-#include "views/widgets/sceneview.h"
+#include "views/widgets/picture/sceneview.h"
 
 #include <QtWidgets>
 

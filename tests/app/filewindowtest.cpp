@@ -1,4 +1,4 @@
-#include "app/window/filecontroller.h"
+#include "app/session/files/filecontroller.h"
 #include "tests/support/windowdriver.h"
 
 #include <QtWidgets>

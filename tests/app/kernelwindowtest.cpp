@@ -1,8 +1,8 @@
-#include "app/window/stage.h"
+#include "app/window/stage/stage.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/windowdriver.h"
-#include "views/widgets/codeeditor.h"
-#include "views/widgets/requestcanvas.h"
+#include "views/widgets/editors/codeeditor.h"
+#include "views/widgets/picture/requestcanvas.h"
 
 #include <QtWidgets>
 

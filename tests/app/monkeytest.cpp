@@ -1,9 +1,9 @@
-#include "app/window/filecontroller.h"
-#include "app/window/stage.h"
+#include "app/session/files/filecontroller.h"
+#include "app/window/stage/stage.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/windowdriver.h"
 #include "views/charts/chart.h"
-#include "views/widgets/sceneview.h"
+#include "views/widgets/picture/sceneview.h"
 
 #include <QtWidgets>
 
@@ -34,7 +34,7 @@ public:
     void act()
     {
         switch (below(10)) {
-        case 0: m_user.window.files().open(m_files[below(m_files.size())].filePath()); break;
+        case 0: m_user.window.session().files.open(m_files[below(m_files.size())].filePath()); break;
         case 1: pressKeys(); break;
         case 2: typeSomething(); break;
         case 3: turnSomething(); break;
@@ -42,7 +42,16 @@ public:
         case 5: pointAtSomething(); break;
         default: clickSomething();
         }
-        QTest::qWait(below(4) ? 0 : 40);
+        if (below(4))
+            QCoreApplication::processEvents();
+        else
+            letCountingBegin();
+    }
+
+    void letCountingBegin()
+    {
+        Evaluator& evaluator = m_user.window.workspace().evaluator;
+        waitUntil("the totals to begin", [&] { return !evaluator.busy() || evaluator.totalsJob().running(); });
     }
 
 private:
@@ -63,7 +72,7 @@ private:
             = oneOf({"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+B", "Ctrl+G", "Ctrl+L",
                      "Ctrl+J", "Ctrl+Right", "Ctrl+Shift+C", "Ctrl+E", "F8", "F9", "Ctrl+Shift+H", "Esc"});
         m_user.window.activateWindow();
-        QTest::qWait(0);
+        QCoreApplication::processEvents();
         QTest::keySequence(m_user.window.windowHandle(), QKeySequence(keys));
     }
 
@@ -147,7 +156,7 @@ private slots:
             QVERIFY2(restored == first, qPrintable(QString("seed %1").arg(seed)));
             // The window then closes with this input's jobs just begun.
             history.setIndex(reached);
-            QTest::qWait(30);
+            monkey.letCountingBegin();
         }
         QSettings().clear();
     }

@@ -1,9 +1,9 @@
-#include "app/window/stage.h"
+#include "app/window/stage/stage.h"
 #include "tests/support/windowdriver.h"
 #include "views/charts/generationchart.h"
 #include "views/controls/appearance.h"
-#include "views/widgets/requestcanvas.h"
-#include "views/widgets/transport.h"
+#include "views/widgets/picture/requestcanvas.h"
+#include "views/widgets/picture/transport.h"
 
 #include <QtWidgets>
 

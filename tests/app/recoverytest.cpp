@@ -1,5 +1,5 @@
-#include "app/window/autosaver.h"
-#include "app/window/filecontroller.h"
+#include "app/session/files/autosaver.h"
+#include "app/session/files/filecontroller.h"
 #include "model/scenario/scenariofile.h"
 #include "tests/support/windowdriver.h"
 
@@ -32,7 +32,7 @@ class RecoveryTest : public QObject {
     static void answerRecovery(WindowDriver& user, QMessageBox::StandardButton button)
     {
         user.onMessage(button);
-        user.window.autosaver().offerRecovery();
+        user.window.session().autosaver.offerRecovery();
         user.settle();
     }
 
@@ -76,8 +76,7 @@ private slots:
             qputenv("XDG_DATA_HOME", home);
             WindowDriver victim;
             victim.type("Index", "threadIdx.x * 77");
-            QTest::qWait(60'000);
-            QFAIL("This process was to be killed");
+            waitUntil("this process to be killed", [] { return false; });
         }
         QProcess victim;
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -231,10 +230,10 @@ private slots:
                 const QFile::Permissions usual = QFile::permissions(folder);
                 QFile::setPermissions(folder, QFile::ReadOwner | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
                 if (user == 0 && seteuid(nobody) != 0)
-                    qFatal("Root could not step down");
+                    failTest("Root could not step down");
                 return [=] {
                     if (seteuid(user) != 0 || !QFile::setPermissions(folder, usual))
-                        qFatal("The folder could not be freed");
+                        failTest("The folder could not be freed");
                 };
             },
             "Permission denied");

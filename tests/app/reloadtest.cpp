@@ -1,4 +1,4 @@
-#include "app/window/filecontroller.h"
+#include "app/session/files/filecontroller.h"
 #include "model/scenario/scenariofile.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/windowdriver.h"
@@ -35,7 +35,7 @@ private slots:
         user.write("a.coalescope", scenarioText("3"));
         QTRY_COMPARE(user.scenario().input.pattern.index, "3");
         QVERIFY(QFile::rename(path, path + '~'));
-        QTest::qWait(400);
+        waitUntil("the file to be missed", [&] { return user.window.isWindowModified(); });
         overwrite(path, scenarioText("4"));
         QTRY_COMPARE(user.scenario().input.pattern.index, "4");
         overwrite(path, scenarioText("5"));
@@ -54,7 +54,10 @@ private slots:
         user.press("Ctrl+S");
         user.type("Index", "3");
         user.onMessage(QMessageBox::Yes);
-        QTest::qWait(600);
+        // Writing the same bytes again makes sure that the file is looked at.
+        const QString path = user.folder.filePath("a.coalescope");
+        waitForSignal(user.window.session().reloader, &Reloader::examined,
+                      [&] { overwrite(path, fileText(path.toStdString())); });
         QCOMPARE(user.message, "");
         QCOMPARE(user.scenario().input.pattern.index, "3");
     }
@@ -124,8 +127,8 @@ private slots:
         scenario.input.sourcePath = user.write("diary.txt", "private").toStdString();
         user.drop(user.write("a.coalescope", writeScenario(scenario, user.folder.path().toStdString())));
         user.onMessage(QMessageBox::Yes);
-        user.write("diary.txt", "more private");
-        QTest::qWait(600);
+        waitForSignal(user.window.session().reloader, &Reloader::examined,
+                      [&] { user.write("diary.txt", "more private"); });
         QCOMPARE(user.message, "");
         QCOMPARE(user.scenario().input.source, kernelText("0"));
     }

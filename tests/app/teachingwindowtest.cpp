@@ -1,12 +1,13 @@
-#include "app/window/lessonbar.h"
-#include "app/window/stage.h"
+#include "app/window/stage/stage.h"
+#include "app/window/teaching/lessonbar.h"
 #include "model/lessons/course.h"
 #include "tests/support/program.h"
 #include "tests/support/scenechecks.h"
 #include "tests/support/windowdriver.h"
-#include "views/scene/worksheet.h"
-#include "views/widgets/requestcanvas.h"
-#include "views/widgets/transport.h"
+#include "views/export/figureformats.h"
+#include "views/figures/worksheet.h"
+#include "views/widgets/picture/requestcanvas.h"
+#include "views/widgets/picture/transport.h"
 
 #include <QtWidgets>
 
@@ -52,14 +53,14 @@ private slots:
     void aLessonLosesNoEdits()
     {
         WindowDriver user;
-        user.window.lessonBar().start(builtInLessons().front(), 0);
+        user.window.session().lesson.start(builtInLessons().front(), 0);
         user.type("Index", "threadIdx.x * 11");
         user.click("Next page");
         QVERIFY(user.scenario() == builtInLessons().front().pages.at(1).scenario && !user.window.isWindowModified());
         user.press("Ctrl+Z");
         QCOMPARE(user.scenario().input.pattern.index, "threadIdx.x * 11");
         user.drop(user.write("mine.cu", "__global__ void k(float* a) { a[threadIdx.x] = 0; }"));
-        QVERIFY(!user.window.lessonBar().lesson());
+        QVERIFY(!user.window.session().lesson.lesson());
     }
 
     void tryingALessonAsksAboutWorkThatItLacks()
@@ -97,10 +98,10 @@ private slots:
     void theWholeCourseFitsAProjector()
     {
         WindowDriver user({1280, 720});
-        user.window.lessonBar().start(builtInLessons().front(), 0);
+        user.window.session().lesson.start(builtInLessons().front(), 0);
         user.settle();
         int pages = 0;
-        for (; user.window.lessonBar().lesson(); ++pages) {
+        for (; user.window.session().lesson.lesson(); ++pages) {
             if (user.shows("Reveal"))
                 user.click("Reveal");
             if (user.shows("Show a solution")) {
@@ -121,7 +122,7 @@ private slots:
     void aClickerRevealsStepsAndTurnsPages()
     {
         WindowDriver user({1280, 720});
-        user.window.lessonBar().start(*findLesson("banks"), 0);
+        user.window.session().lesson.start(*findLesson("banks"), 0);
         user.press("F5");
         QVERIFY(user.window.isFullScreen() && !user.shows("Index") && user.shows("Presented index"));
         user.press("PgDown");
@@ -216,10 +217,11 @@ private slots:
     {
         QCOMPARE(runProgram({"examples", "--json"}).json().array().size(), std::ssize(builtInExamples()));
         for (const LessonPage* example : builtInExamples()) {
-            const FigureSource source = figureOf(example->scenario, {});
+            const FigureSource source = scenarioFigure(example->scenario);
             const QString fault = textFault(stillOf(source, {}));
             QVERIFY2(fault.isEmpty(), qPrintable(asQString(example->example) + ": " + fault));
-            for (FigureFormat format : {FigureFormat::Svg, FigureFormat::Pdf, FigureFormat::Png, FigureFormat::Tikz})
+            for (FigureFormat format :
+                 {figureFormat("svg"), figureFormat("pdf"), figureFormat("png"), figureFormat("tex")})
                 QVERIFY(exportFigure(source, format, {.scale = 1}).size() > 2000);
         }
     }

@@ -1,9 +1,9 @@
-#include "app/window/stage.h"
+#include "app/window/stage/stage.h"
 #include "tests/support/program.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/windowdriver.h"
 #include "views/charts/sweepchart.h"
-#include "views/widgets/requestcanvas.h"
+#include "views/widgets/picture/requestcanvas.h"
 
 #include <QtWidgets>
 

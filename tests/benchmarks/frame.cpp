@@ -1,8 +1,8 @@
 // Times edit → analysed → painted for the whole window at 1440 × 900, as a ratio to a 60 Hz frame, and the processor
 // time of an idle window. Run it on a display, or with QT_QPA_PLATFORM=offscreen.
-#include "app/window/mainwindow.h"
-#include "app/window/themechoice.h"
-#include "views/widgets/parametersliders.h"
+#include "app/window/shell/mainwindow.h"
+#include "app/window/shell/themechoice.h"
+#include "views/widgets/inputs/parametersliders.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

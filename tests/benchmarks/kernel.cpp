@@ -1,7 +1,8 @@
 // Times whole-launch counting against a native counter for the same transpose, and the steps that follow an edit.
 // Exits with 1 if the counts differ or ours takes more than twice as long.
-#include "model/kernel/launch.h"
+#include "model/frontends/cuda/compile.h"
 #include "model/memory/catalog.h"
+#include "model/program/run/launch.h"
 
 #include <fmt/format.h>
 

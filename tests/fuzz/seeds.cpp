@@ -1,13 +1,13 @@
 #include "tests/fuzz/seeds.h"
 
+#include "model/inputs/trace/trace.h"
 #include "model/lessons/course.h"
 #include "model/memory/architecturefile.h"
 #include "model/scenario/figurescenario.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
 #include "model/support/paths.h"
-#include "model/support/textfile.h"
-#include "model/trace/trace.h"
+#include "model/text/textfile.h"
 #include "tests/support/packing.h"
 
 #include <nlohmann/json.hpp>

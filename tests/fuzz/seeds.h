@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/trace/summary.h"
+#include "model/inputs/trace/summary.h"
 
 // The repository's own samples, as starting points for each target.
 namespace coalescope::fuzz {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/comparison.h"
+#include "model/workloads/inputtypes.h"
 #include "tests/support/suites.h"
 
 namespace coalescope::test {

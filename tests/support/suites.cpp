@@ -1,6 +1,10 @@
 #include "tests/support/suites.h"
 
+#include <QCoreApplication>
 #include <QFile>
+#include <QMetaMethod>
+#include <QRegularExpression>
+#include <QTimer>
 
 #include <map>
 
@@ -11,6 +15,30 @@ std::map<QString, SuiteFactory>& suites()
 {
     static std::map<QString, SuiteFactory> all;
     return all;
+}
+
+QStringList testsAfter(const QString& function, const QMetaObject& suite)
+{
+    static const QRegularExpression notATest("_data$|^(init|cleanup)(TestCase)?$");
+    QStringList tests;
+    for (int i = suite.indexOfSlot(qPrintable(function + "()")) + 1; i < suite.methodCount(); ++i) {
+        if (const QString name = suite.method(i).name(); !name.contains(notATest))
+            tests << name;
+    }
+    return tests;
+}
+
+/// Qt Test gives up on a suite when a test throws, so the rest of it is run anew.
+bool passes(const SuiteFactory& factory, const QStringList& arguments)
+{
+    const std::unique_ptr<QObject> suite = factory();
+    try {
+        return QTest::qExec(suite.get(), arguments) == 0;
+    } catch (const TestEnded& ended) {
+        if (const QStringList rest = testsAfter(ended.function, *suite->metaObject()); !rest.isEmpty())
+            passes(factory, arguments.first(1) + rest);
+        return false;
+    }
 }
 
 } // namespace
@@ -32,9 +60,28 @@ int runSuites(QStringList arguments)
     int failures = 0;
     for (const auto& [name, factory] : suites()) {
         if (wanted.isEmpty() || name == wanted)
-            failures += QTest::qExec(factory().get(), arguments);
+            failures += !passes(factory, arguments);
     }
     return failures ? 1 : 0;
+}
+
+void failTest(const QString& cause)
+{
+    QTest::qFail(qPrintable(cause), __FILE__, __LINE__);
+    throw TestEnded{QTest::currentTestFunction()};
+}
+
+void waitUntil(const QString& what, const std::function<bool()>& condition)
+{
+    QTimer deadline;
+    deadline.setSingleShot(true);
+    deadline.start(std::chrono::minutes(2));
+    for (QCoreApplication::processEvents(); !condition();
+         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
+        if (!deadline.isActive())
+            failTest("Waited in vain for " + what);
+    }
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
 std::string sourcePath(const std::string& relative)
@@ -46,7 +93,7 @@ std::string fileText(const std::string& path)
 {
     QFile file(QString::fromStdString(path));
     if (!file.open(QIODevice::ReadOnly))
-        qFatal("Cannot read %s", path.c_str());
+        failTest("Cannot read " + file.fileName());
     return file.readAll().toStdString();
 }
 

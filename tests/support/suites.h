@@ -16,6 +16,28 @@ bool registerSuite(const char* name, SuiteFactory factory);
 /// Runs the suite named by the first argument, in any letter case, or all of them. Qt Test gets the other arguments.
 int runSuites(QStringList arguments);
 
+/// What `failTest` throws.
+struct TestEnded {
+    QString function;
+};
+
+/// Fails the running test from inside a helper, and ends it. The suite goes on with its next test.
+[[noreturn]] void failTest(const QString& cause);
+
+/// Handles events until `condition` holds, and sleeps while there are none. If it never does, the test fails.
+void waitUntil(const QString& what, const std::function<bool()>& condition);
+
+/// Runs `action`, and then handles events until the signal has come.
+template <typename Sender, typename Signal>
+void waitForSignal(const Sender& sender, Signal signal, const std::function<void()>& action = [] { })
+{
+    bool heard = false;
+    const QObject listener;
+    QObject::connect(&sender, signal, &listener, [&] { heard = true; });
+    action();
+    waitUntil(QString("a signal of ") + sender.metaObject()->className(), [&] { return heard; });
+}
+
 /// A path inside the source tree.
 std::string sourcePath(const std::string& relative);
 std::string fileText(const std::string& path);

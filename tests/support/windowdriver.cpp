@@ -1,11 +1,11 @@
 #include "tests/support/windowdriver.h"
 
-#include "app/files.h"
-#include "app/window/stage.h"
-#include "app/window/themechoice.h"
+#include "app/session/document/safefile.h"
+#include "app/window/shell/themechoice.h"
+#include "app/window/stage/stage.h"
 #include "tests/support/scenechecks.h"
-#include "views/widgets/glossarylabel.h"
-#include "views/widgets/requestcanvas.h"
+#include "views/widgets/picture/requestcanvas.h"
+#include "views/widgets/results/glossarylabel.h"
 
 #include <QtWidgets>
 
@@ -16,8 +16,43 @@ void activate(QWidget* window)
 {
     window->activateWindow();
     if (!QTest::qWaitForWindowActive(window))
-        qFatal("The window did not take the keyboard");
+        failTest("The window did not take the keyboard");
 }
+
+/// Answers the next modal dialog, once it is shown.
+class DialogAnswerer : public QObject {
+public:
+    DialogAnswerer(std::function<void(QDialog*)> answer, QObject* parent)
+        : QObject(parent)
+        , m_answer(std::move(answer))
+    {
+        qApp->installEventFilter(this);
+    }
+
+private:
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        auto* dialog = qobject_cast<QDialog*>(watched);
+        if (event->type() != QEvent::Show || !dialog || !dialog->isModal() || dialog->property("answered").toBool())
+            return false;
+        dialog->setProperty("answered", true);
+        qApp->removeEventFilter(this);
+        QMetaObject::invokeMethod(dialog, [this, dialog] { answer(dialog); }, Qt::QueuedConnection);
+        return false;
+    }
+
+    void answer(QDialog* dialog) const
+    {
+        try {
+            m_answer(dialog);
+        } catch (const TestEnded&) {
+            // The test has failed, but an exception may not pass through the dialog's event loop.
+            dialog->reject();
+        }
+    }
+
+    std::function<void(QDialog*)> m_answer;
+};
 
 } // namespace
 
@@ -28,7 +63,7 @@ WindowDriver::WindowDriver(const QSize& size)
     window.resize(size);
     window.show();
     if (!QTest::qWaitForWindowActive(&window))
-        qFatal("The window did not open");
+        failTest("The window did not open");
     settle();
 }
 
@@ -38,7 +73,7 @@ QWidget* WindowDriver::findVisible(const QString& name, const QMetaObject& type)
         if (widget->isVisible() && type.cast(widget))
             return widget;
     }
-    qFatal("No %s named '%s' is visible", type.className(), qPrintable(name));
+    failTest(QString("No %1 named '%2' is visible").arg(type.className(), name));
 }
 
 bool WindowDriver::shows(const QString& name)
@@ -62,15 +97,10 @@ QString WindowDriver::picture()
 
 void WindowDriver::settle()
 {
-    const auto idle = [this] {
-        const QList<LatestJob*> jobs = window.findChildren<LatestJob*>();
-        return !window.workspace().evaluator.busy()
-            && std::none_of(jobs.begin(), jobs.end(), [](LatestJob* job) { return job->running(); });
-    };
+    const auto idle = [this] { return !window.workspace().evaluator.busy() && !LatestJob::anyRunning(); };
     do {
-        if (!QTest::qWaitFor(idle, 120'000))
-            qFatal("Background work did not end");
-        QTest::qWait(1);
+        waitUntil("background work to end", idle);
+        QCoreApplication::processEvents();
     } while (!idle());
 }
 
@@ -86,7 +116,7 @@ void WindowDriver::choose(const QString& combo, const QString& itemStart)
     auto* box = find<QComboBox>(combo);
     const int wanted = box->findText(itemStart, Qt::MatchContains);
     if (wanted < 0)
-        qFatal("'%s' has no item '%s'", qPrintable(combo), qPrintable(itemStart));
+        failTest(QString("'%1' has no item '%2'").arg(combo, itemStart));
     QTest::keyClick(box, Qt::Key_F4);
     QTest::keyClick(box->view(), Qt::Key_Home);
     for (int i = 0; i < wanted; ++i)
@@ -160,7 +190,7 @@ QPoint WindowDriver::spot(Hotspot::Kind kind, int index)
         if (spot.kind == kind && spot.index == index)
             return view.fromScene(spot.rect.center()).toPoint();
     }
-    qFatal("The picture has no such spot");
+    failTest("The picture has no such spot");
 }
 
 QPoint WindowDriver::address(std::int64_t offset)
@@ -174,7 +204,7 @@ QPoint WindowDriver::address(std::int64_t offset)
             return view.fromScene({x, spot.rect.center().y()}).toPoint();
         }
     }
-    qFatal("The picture does not show this address");
+    failTest("The picture does not show this address");
 }
 
 void WindowDriver::hover(QWidget* widget, const QPoint& at)
@@ -195,14 +225,7 @@ void WindowDriver::drag(QWidget* widget, const QPoint& from, const QPoint& to)
 
 void WindowDriver::onDialog(std::function<void(QDialog*)> answer)
 {
-    auto* timer = new QTimer(&window);
-    QObject::connect(timer, &QTimer::timeout, &window, [timer, answer = std::move(answer)] {
-        if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget())) {
-            timer->stop();
-            answer(dialog);
-        }
-    });
-    timer->start(5);
+    new DialogAnswerer(std::move(answer), &window);
 }
 
 void WindowDriver::onMessage(int button)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/mainwindow.h"
+#include "app/window/shell/mainwindow.h"
 #include "tests/support/suites.h"
 #include "views/scene/scene.h"
 

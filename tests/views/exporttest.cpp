@@ -3,6 +3,7 @@
 #include "tests/support/scenechecks.h"
 #include "views/export/exporters.h"
 #include "views/export/figureexport.h"
+#include "views/export/figureformats.h"
 #include "views/export/gifstream.h"
 
 #include <QBuffer>
@@ -18,10 +19,7 @@ class ExportTest : public QObject {
 
     static constexpr const char* awkwardTitle = "a<b> & 50% $x_1$";
 
-    static FigureSource sourceOf(const Scenario& scenario)
-    {
-        return requestFigure(picturesOf(exhibitsOf(scenario, exhibitOf(scenario)), false, false), scenario);
-    }
+    static FigureSource sourceOf(const Scenario& scenario) { return scenarioFigure(scenario, {}); }
 
     static QByteArray exported(FigureFormat format, FigureOptions options = {}, const char* index = "threadIdx.x + 1")
     {
@@ -32,8 +30,8 @@ class ExportTest : public QObject {
 private slots:
     void svgHasRealTextAndIsTheSameEveryTime()
     {
-        const QByteArray svg = exported(FigureFormat::Svg);
-        QCOMPARE(exported(FigureFormat::Svg), svg);
+        const QByteArray svg = exported(figureFormat("svg"));
+        QCOMPARE(exported(figureFormat("svg")), svg);
         QMultiMap<QString, QString> texts;
         QXmlStreamReader xml(svg);
         while (!xml.atEnd()) {
@@ -75,7 +73,7 @@ private slots:
     {
         Scenario scenario = patternScenario("threadIdx.x < 5 && (threadIdx.x & 1) ? 7 : threadIdx.x", "sm_13");
         scenario.title = "\"größer\" ]]> <svg>";
-        for (FigureFormat format : {FigureFormat::Svg, FigureFormat::Png}) {
+        for (FigureFormat format : {figureFormat("svg"), figureFormat("png")}) {
             const QByteArray bytes = exportFigure(sourceOf(scenario), format, {});
             QVERIFY(openInput(Input::fromBytes(bytes.toStdString())).scenario == scenario);
         }
@@ -84,20 +82,20 @@ private slots:
     void pngHasItsScaleAndMayBeTransparent()
     {
         const QImage image
-            = QImage::fromData(exported(FigureFormat::Png, {.width = 600, .transparent = true, .scale = 3}));
+            = QImage::fromData(exported(figureFormat("png"), {.width = 600, .transparent = true, .scale = 3}));
         QCOMPARE(image.width(), 1800);
         QCOMPARE(qAlpha(image.pixel(0, 0)), 0);
-        VERIFY_CONTAINS(refusal([] { exported(FigureFormat::Png, {.width = 8000, .scale = 30}); }), "too large");
+        VERIFY_CONTAINS(refusal([] { exported(figureFormat("png"), {.width = 8000, .scale = 30}); }), "too large");
     }
 
     void greyscaleHasNoColour()
     {
-        QVERIFY(QImage::fromData(exported(FigureFormat::Png, {.theme = Theme::Kind::Grey})).allGray());
+        QVERIFY(QImage::fromData(exported(figureFormat("png"), {.theme = Theme::Kind::Grey})).allGray());
     }
 
     void pdfIsVectorWithAPageForEachStep()
     {
-        const QByteArray pdf = exported(FigureFormat::Pdf, {.slides = true});
+        const QByteArray pdf = exported(figureFormat("pdf"), {.slides = true});
         // Issue, addresses, five sectors, tally.
         QCOMPARE(pdf.count("/Type /Page\n"), 8);
         QVERIFY(pdf.contains("/FontFile2") && !pdf.contains("/Subtype /Image"));
@@ -106,13 +104,13 @@ private slots:
     void tikzEscapesTheTitle()
     {
         VERIFY_CONTAINS(
-            QString::fromUtf8(exported(FigureFormat::Tikz)),
+            QString::fromUtf8(exported(figureFormat("tex"))),
             R"(a{\ttfamily\mdseries\char60}b{\ttfamily\mdseries\char62} \& 50\% {\char36}x{\ttfamily\mdseries\char95}1{\char36})");
     }
 
     void gifLoopsAndStaysSmall()
     {
-        QByteArray gif = exported(FigureFormat::Gif, {}, "threadIdx.x * 3 + 1");
+        QByteArray gif = exported(figureFormat("gif"), {}, "threadIdx.x * 3 + 1");
         QVERIFY(gif.size() < 3'000'000);
         QBuffer buffer(&gif);
         const QImageReader reader(&buffer);

@@ -3,7 +3,7 @@
 #include "tests/support/scenarios.h"
 #include "tests/support/scenechecks.h"
 #include "views/export/figureexport.h"
-#include "views/scene/arrayview.h"
+#include "views/figures/launch/arrayview.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -18,7 +18,7 @@ class SceneLayoutTest : public QObject {
 
     static std::vector<Picture> picturesFor(const Scenario& scenario)
     {
-        return picturesOf(exhibitsOf(scenario, exhibitOf(scenario)), true, false);
+        return picturesOf(exhibitsOf(scenario, exhibitOf(scenario)), {.allParts = true});
     }
 
 private slots:
@@ -50,7 +50,7 @@ private slots:
                 const QSizeF room = rooms[random() % rooms.size()];
                 const double last = pictures.front().lastStep();
                 for (double time : {last, static_cast<double>(random() % 1000) / 1000 * last}) {
-                    const Frame frame{time, random() % 3 ? 0 : laneBit(static_cast<int>(random() % 32))};
+                    const PictureState frame{time, random() % 3 ? 0 : laneBit(static_cast<int>(random() % 32))};
                     const QString fault = textFault(composeFigure(pictures, frame, {}, light(), room));
                     QVERIFY2(fault.isEmpty(),
                              qPrintable(QString("%1, %2, case %3 at %4: %5")

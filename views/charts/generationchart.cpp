@@ -1,6 +1,6 @@
 #include "views/charts/generationchart.h"
 
-#include "model/support/wording.h"
+#include "model/text/wording.h"
 #include "views/scene/sketch.h"
 
 #include <qcustomplot.h>

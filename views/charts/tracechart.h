@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/trace/summary.h"
+#include "model/inputs/trace/summary.h"
 #include "views/charts/chart.h"
 
 namespace coalescope {

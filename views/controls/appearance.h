@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/diagnosis.h"
+#include "model/explain/diagnosis.h"
 #include "views/scene/theme.h"
 
 class QWidget;

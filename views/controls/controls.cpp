@@ -1,6 +1,7 @@
 #include "views/controls/controls.h"
 
-#include "model/analysis/report.h"
+#include "model/text/dim3text.h"
+#include "model/workloads/report.h"
 #include "views/controls/appearance.h"
 
 #include <QApplication>

@@ -1,22 +1,13 @@
 #include "views/export/figureexport.h"
 
-#include "model/scenario/scenariofile.h"
-#include "model/support/wording.h"
-#include "views/export/exporters.h"
-#include "views/scene/arrayview.h"
-#include "views/scene/cacheview.h"
-
-#include <QFileInfo>
+#include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
+#include "views/scene/qttext.h"
 
 #include <fmt/format.h>
 
 namespace coalescope {
 namespace {
-
-Scene sceneOf(const FigureSource& source, double time, const FigureOptions& options)
-{
-    return source.sceneAt(time, options.parts, Theme::of(options.theme), QSizeF(options.width, options.height));
-}
 
 /// The title and numbers head the first step, and the legend follows the last.
 Scene stripOf(const FigureSource& source, const FigureOptions& options)
@@ -41,6 +32,13 @@ Scene stripOf(const FigureSource& source, const FigureOptions& options)
     return strip;
 }
 
+} // namespace
+
+Scene sceneOf(const FigureSource& source, double time, const FigureOptions& options)
+{
+    return source.sceneAt(time, options.parts, Theme::of(options.theme), QSizeF(options.width, options.height));
+}
+
 std::vector<Scene> slidesOf(const FigureSource& source, const FigureOptions& options)
 {
     const std::vector<int> steps = options.steps.empty() ? parseSteps("all", source.lastStep) : options.steps;
@@ -55,80 +53,27 @@ std::vector<Scene> slidesOf(const FigureSource& source, const FigureOptions& opt
     return pages;
 }
 
-} // namespace
-
-std::optional<FigureFormat> figureFormatOf(const QString& path)
+FigureSource figureOf(const Drawing& drawing, const Scenario& scenario)
 {
-    const auto found = std::find(figureEndings.begin(), figureEndings.end(), QFileInfo(path).suffix().toLower());
-    return found == figureEndings.end() ? std::nullopt
-                                        : std::optional(static_cast<FigureFormat>(found - figureEndings.begin()));
+    const auto sceneAt
+        = [compose = drawing.compose](double time, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
+              return compose({.time = time}, parts, theme, room);
+          };
+    return {sceneAt, drawing.lastStep(), scenario};
 }
 
-std::vector<Picture> picturesOf(const std::vector<Exhibit>& exhibits, bool allParts, bool hex)
+FigureSource figureOf(const Scenario& scenario, const ViewSubject& subject)
 {
-    std::vector<Picture> pictures;
-    for (const Exhibit& exhibit : exhibits) {
-        const std::size_t parts = exhibit.shown.parts.size();
-        if (allParts && exhibits.size() == 1 && parts > 1 && parts <= mostPanes) {
-            for (Shown shown = exhibit.shown; pictures.size() < parts;) {
-                shown.part = static_cast<int>(pictures.size());
-                pictures.emplace_back(exhibit.workload->gpu(), shown, hex).heading
-                    = QString("Request %1 of %2 · %3").arg(shown.part + 1).arg(parts).arg(qt(exhibit.heading));
-            }
-        } else if (parts > 0) {
-            const QString part = parts > 1 && exhibits.size() > 1
-                ? QString(" · request %1 of %2").arg(exhibit.shown.part + 1).arg(parts)
-                : "";
-            pictures.emplace_back(exhibit.workload->gpu(), exhibit.shown, hex).heading = qt(exhibit.heading) + part;
-        }
-    }
-    return pictures;
+    if (subject.live.shown.parts.empty())
+        throw InputError("there is nothing to draw: " + subject.live.shown.absence);
+    return figureOf(typeOf(scenario.view).draw(subject, {}), scenario);
 }
 
-FigureSource requestFigure(std::vector<Picture> pictures, const Scenario& scenario)
-{
-    const int lastStep = lastStepOf(pictures);
-    return {[pictures = std::move(pictures)](double time, const FigureParts& parts, const Theme& theme,
-                                             const QSizeF& room) {
-                return composeFigure(pictures, {time}, parts, theme, room);
-            },
-            lastStep, scenario};
-}
-
-FigureSource cacheFigure(std::shared_ptr<const BlockReplay> replay, const Scenario& scenario)
-{
-    const int lastStep = lastStepOf(*replay);
-    return {
-        [replay = std::move(replay)](double time, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
-            return composeCacheView(*replay, time, parts, theme, room);
-        },
-        lastStep, scenario};
-}
-
-FigureSource figureOf(const Scenario& scenario, const std::vector<Exhibit>& exhibits, const Exhibit& live,
-                      const PictureStyle& style)
-{
-    if (live.shown.parts.empty())
-        throw InputError("there is nothing to draw: " + live.shown.absence);
-    if (scenario.view == View::Request)
-        return requestFigure(picturesOf(exhibits, style.allParts, style.hex), scenario);
-    if (scenario.view == View::Caches)
-        return cacheFigure(std::make_shared<BlockReplay>(replayBlock(*live.workload, live.shown)), scenario);
-    const ArrayInfo* array = drawableArray(live.workload->kernel(), live.shown);
-    if (!array)
-        throw InputError("the array view needs a global or shared array of a pattern or kernel");
-    return {[array = *array, picture = Picture(live.workload->gpu(), live.shown, style.hex)](
-                double, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
-                return composeArrayView(array, picture, {}, parts, theme, room);
-            },
-            0, scenario};
-}
-
-FigureSource figureOf(const Scenario& scenario, const PictureStyle& style)
+FigureSource scenarioFigure(const Scenario& scenario, const PictureStyle& style)
 {
     Exhibit live{prepareWorkload(scenario.input, scenario.gpu)};
     live.shown = live.workload->show(scenario.selection);
-    return figureOf(scenario, exhibitsOf(scenario, live), live, style);
+    return figureOf(scenario, ViewSubject{live, exhibitsOf(scenario, live), style});
 }
 
 std::vector<int> parseSteps(const QString& text, int lastStep)
@@ -155,24 +100,6 @@ Scene stillOf(const FigureSource& source, const FigureOptions& options)
     if (options.steps.size() > 1)
         return stripOf(source, options);
     return sceneOf(source, options.steps.empty() ? source.lastStep : options.steps.front(), options);
-}
-
-QByteArray exportFigure(const FigureSource& source, FigureFormat format, const FigureOptions& options,
-                        const QString& folder)
-{
-    const ExportOptions file{
-        options.transparent, options.scale.value_or(2),
-        source.scenario ? qt(writeScenario(withoutIdleInputs(*source.scenario), folder.toStdString())) : QString()};
-    switch (format) {
-    case FigureFormat::Svg: return toSvg(stillOf(source, options), file);
-    case FigureFormat::Pdf:
-        return toPdf(options.slides ? slidesOf(source, options) : std::vector{stillOf(source, options)}, file);
-    case FigureFormat::Png: return toPng(stillOf(source, options), file);
-    case FigureFormat::Tikz: return toTikz(stillOf(source, options), file);
-    case FigureFormat::Gif: break;
-    }
-    return toGif([&](double time) { return sceneOf(source, time, options); }, source.lastStep,
-                 options.scale.value_or(1));
 }
 
 } // namespace coalescope

@@ -1,22 +1,12 @@
 #pragma once
 
-#include "model/analysis/comparison.h"
-#include "views/scene/figure.h"
+#include "views/figures/viewtypes.h"
 
 #include <functional>
 
 namespace coalescope {
 
-struct BlockReplay;
-
-enum class FigureFormat { Svg, Pdf, Png, Gif, Tikz };
-
-inline constexpr std::array figureEndings{"svg", "pdf", "png", "gif", "tex"};
-
 constexpr int largestFigureSide = 8000;
-
-/// By the file's ending.
-std::optional<FigureFormat> figureFormatOf(const QString& path);
 
 struct FigureOptions {
     FigureParts parts;
@@ -37,27 +27,19 @@ struct FigureSource {
     bool hasLegend = true;
 };
 
-/// The pictures of some exhibits, or of every part of a single one. Those with nothing to show are left out.
-std::vector<Picture> picturesOf(const std::vector<Exhibit>& exhibits, bool allParts, bool hex);
-FigureSource requestFigure(std::vector<Picture> pictures, const Scenario& scenario);
-FigureSource cacheFigure(std::shared_ptr<const BlockReplay> replay, const Scenario& scenario);
-
-struct PictureStyle {
-    bool hex = false;
-    bool allParts = false;
-};
-
+/// The figure carries `scenario`.
+FigureSource figureOf(const Drawing& drawing, const Scenario& scenario);
 /// The view that the scenario asks for. Throws InputError if there is nothing to draw.
-FigureSource figureOf(const Scenario& scenario, const std::vector<Exhibit>& exhibits, const Exhibit& live,
-                      const PictureStyle& style);
-FigureSource figureOf(const Scenario& scenario, const PictureStyle& style);
+FigureSource figureOf(const Scenario& scenario, const ViewSubject& subject);
+FigureSource scenarioFigure(const Scenario& scenario, const PictureStyle& style = {});
 
 /// Reads "3", "2,4-6" or "all", which count from 1. Throws InputError for a step that does not exist.
 std::vector<int> parseSteps(const QString& text, int lastStep);
 /// The still picture that these options ask for.
 Scene stillOf(const FigureSource& source, const FigureOptions& options);
-/// Paths in the carried scenario are relative to `folder`. Throws InputError.
-QByteArray exportFigure(const FigureSource& source, FigureFormat format, const FigureOptions& options,
-                        const QString& folder = {});
+/// A moment of the animation.
+Scene sceneOf(const FigureSource& source, double time, const FigureOptions& options);
+/// A page for each step, all of one size.
+std::vector<Scene> slidesOf(const FigureSource& source, const FigureOptions& options);
 
 } // namespace coalescope

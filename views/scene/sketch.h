@@ -1,15 +1,11 @@
 #pragma once
 
+#include "views/scene/qttext.h"
 #include "views/scene/scene.h"
 
 #include <QStringList>
 
 namespace coalescope {
-
-inline QString qt(std::string_view text)
-{
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
 
 /// Shortens text with an ellipsis until it fits.
 QString elided(const QString& text, const TextStyle& style, qreal width);

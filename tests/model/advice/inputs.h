@@ -1,7 +1,8 @@
 #pragma once
 
 #include "model/advice/advice.h"
-#include "model/analysis/workload.h"
+#include "model/workloads/inputtypes.h"
+#include "model/workloads/workload.h"
 #include "tests/support/suites.h"
 
 namespace coalescope::test {

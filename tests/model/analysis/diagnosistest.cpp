@@ -1,4 +1,4 @@
-#include "model/analysis/steps.h"
+#include "model/explain/steps.h"
 #include "tests/support/requests.h"
 #include "tests/support/scenarios.h"
 
@@ -18,7 +18,7 @@ class DiagnosisTest : public QObject {
     static QString titlesOf(const Scenario& scenario)
     {
         QStringList titles;
-        for (const Step& step : stepsOf(serviceOf(scenario)))
+        for (const AnimationStep& step : stepsOf(serviceOf(scenario)))
             titles << asQString(step.title);
         return titles.join(", ");
     }
@@ -118,8 +118,10 @@ private slots:
                     QVERIFY2(!asQString(diagnosis.why + diagnosis.summary).contains(nonsense),
                              (gpu.id + ": " + diagnosis.why).c_str());
                 std::uint64_t animated = 0;
-                for (const Step& step : stepsOf(service))
-                    animated += step.kind == Step::Kind::Move || step.kind == Step::Kind::Serve ? step.count : 0;
+                for (const AnimationStep& step : stepsOf(service))
+                    animated += step.kind == AnimationStep::Kind::Move || step.kind == AnimationStep::Kind::Serve
+                        ? step.count
+                        : 0;
                 QCOMPARE(animated, service.counts.cost());
             }
         }

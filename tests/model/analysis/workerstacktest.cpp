@@ -1,4 +1,5 @@
-#include "model/kernel/launch.h"
+#include "model/frontends/cuda/compile.h"
+#include "model/program/run/launch.h"
 #include "tests/model/trace/traces.h"
 
 #ifdef __GLIBC__

@@ -1,6 +1,6 @@
 #include "model/analysis/reuse.h"
 #include "model/analysis/sweep.h"
-#include "model/kernel/limits.h"
+#include "model/program/ir/limits.h"
 #include "tests/model/kernel/kernels.h"
 #include "tests/support/scenarios.h"
 
@@ -78,7 +78,7 @@ private slots:
 
     void sizesAreBounded()
     {
-        VERIFY_CONTAINS(error(std::string(lang::limits::sourceBytes, ' ')), "longer than the limit");
+        VERIFY_CONTAINS(error(std::string(ir::limits::sourceBytes, ' ')), "longer than the limit");
         VERIFY_CONTAINS(error("int " + repeated("a", 4097) + ";"), "this name is longer than the limit of 4 KiB");
         VERIFY_CONTAINS(error("__shared__ float s[1 << 30][1 << 30];"), "larger than the limit");
         VERIFY_CONTAINS(error("S s = *(S*)x;", "struct S { float v[100000]; };"), "limit");
@@ -87,8 +87,8 @@ private slots:
         VERIFY_CONTAINS(refusal([] { Counted(oneWarpKernel(""), {.grid = Dim3{1U << 31, 1U << 31, 1U << 31}}); }),
                         "limit");
         const Counted noisy(oneWarpKernel(chained("f{0}({1});", 200)));
-        QCOMPARE(noisy.kernel.warnings.size(), lang::limits::warnings + 1);
-        QVERIFY(noisy.kernel.warnings.back().inexact);
+        QCOMPARE(noisy.kernel.warnings.size(), mostWarnings + 1);
+        QVERIFY(noisy.kernel.warnings.back().clearsExact());
     }
 
     void aLaunchOfHoursIsRefusedOrEstimated()

@@ -1,5 +1,7 @@
-#include "model/kernel/ir/program.h"
+#include "model/program/ir/program.h"
 #include "tests/model/kernel/kernels.h"
+
+#include <cassert>
 
 namespace coalescope::test {
 
@@ -44,9 +46,7 @@ private slots:
         QVERIFY((kernel.sites[0].place == Place{{}, 4, 3, 16}));
         QCOMPARE(kernel.sites[3].part, 2);
         QCOMPARE(kernel.sites[3].parts, 3);
-        QVERIFY(kernel.program->siteNodes[0]->has(lang::FromMacro));
-        const lang::Span span = kernel.program->siteNodes[1]->span;
-        QCOMPARE(source.substr(span.begin, span.end - span.begin), "((float3*)x)[t]");
+        QCOMPARE(kernel.sites[1].label, "((float3*)x)[t]");
     }
 
     void anOperatorOnAStructInMemoryIsOneAccess()

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/kernel/launch.h"
+#include "model/frontends/cuda/compile.h"
 #include "model/memory/catalog.h"
+#include "model/program/run/launch.h"
 #include "tests/support/suites.h"
 
 namespace coalescope::test {
@@ -35,8 +36,8 @@ struct Counted {
     {
         QString text;
         for (const auto* list : {&kernel.warnings, &launch.warnings}) {
-            for (const Warning& warning : *list)
-                text += asQString((warning.inexact ? "inexact " : "") + warning.text() + "\n");
+            for (const Diagnostic& warning : *list)
+                text += asQString((warning.clearsExact() ? "inexact " : "") + warning.text() + "\n");
         }
         return text;
     }

@@ -86,7 +86,7 @@ private slots:
         const LaunchTotals sample = countLaunch(counted.kernel, {}, 5);
         QCOMPARE(sample.blocksRun, 5U);
         QVERIFY(sample.sites[1].counts == counted.launch.sites[1].counts);
-        QVERIFY(sample.warnings.at(0).inexact);
+        QVERIFY(sample.warnings.at(0).clearsExact());
         QVERIFY(countLaunch(counted.kernel, {}, 64).warnings.empty());
     }
 

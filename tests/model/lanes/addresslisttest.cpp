@@ -1,4 +1,4 @@
-#include "model/lanes/addresslist.h"
+#include "model/inputs/lanes/addresslist.h"
 #include "tests/support/suites.h"
 
 #include <random>

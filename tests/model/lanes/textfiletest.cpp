@@ -1,4 +1,4 @@
-#include "model/support/textfile.h"
+#include "model/text/textfile.h"
 #include "model/support/paths.h"
 #include "tests/support/suites.h"
 
@@ -15,17 +15,23 @@ private slots:
     {
         const QString text = QString::fromUtf8("T3 → 0x8C é 😀\r\nsecond line\rthird line\n");
         for (auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {
-            for (auto flag : {QStringEncoder::Flag::Default, QStringEncoder::Flag::WriteBom}) {
-                const QByteArray bytes = QStringEncoder(encoding, flag).encode(text);
-                QCOMPARE(decodeText(bytes.toStdString()), "T3 → 0x8C é 😀\nsecond line\nthird line\n");
-            }
+            const QByteArray bytes = QStringEncoder(encoding, QStringEncoder::Flag::WriteBom).encode(text);
+            QCOMPARE(decodeText(bytes.toStdString()), "T3 → 0x8C é 😀\nsecond line\nthird line\n");
         }
     }
 
-    void otherBytesAreWindows1252()
+    void whatIsNotUtf8IsReplaced()
     {
-        QCOMPARE(decodeText("Gr\xF6\xDF\x65 \x96 5 \x80"), "Größe – 5 €");
-        QCOMPARE(validUtf8("\xC0\xAF\xED\xA0\xA1"), "À¯í\u00A0¡");
+        QCOMPARE(decodeText("Gr\xF6n \x96 5 \x80"), "Gr\uFFFDn \uFFFD 5 \uFFFD");
+        // A lead byte must not swallow the line ending after it, or the next line would join a comment.
+        QCOMPARE(decodeText("// caf\xE9\nx = 1; // \xF0\n"), "// caf\uFFFD\nx = 1; // \uFFFD\n");
+        QCOMPARE(decodeText("// caf\xE9"), "// caf\uFFFD");
+    }
+
+    void utf16NeedsItsMark()
+    {
+        const QByteArray bytes = QStringEncoder(QStringEncoder::Utf16LE).encode(u"0 4 8\n");
+        VERIFY_CONTAINS(refusal([&] { decodeText(bytes.toStdString()); }), "without a byte-order mark");
     }
 
     void binaryDataIsRefused()

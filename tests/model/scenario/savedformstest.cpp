@@ -1,6 +1,7 @@
 #include "model/analysis/reportjson.h"
 #include "model/lessons/lesson.h"
 #include "model/scenario/opening.h"
+#include "model/workloads/inputtypes.h"
 #include "tests/model/trace/traces.h"
 
 #include <QFile>
@@ -80,7 +81,7 @@ private slots:
         const QString path = folder.filePath("größe 測試.txt");
         for (const char* ending : {"\n", "\r\n", "\r", "\r\r\n"}) {
             for (auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {
-                for (int boms = 0; boms <= 2; ++boms) {
+                for (int boms = encoding == QStringEncoder::Utf8 ? 0 : 1; boms <= 2; ++boms) {
                     const QString saved = QString(boms, QChar::ByteOrderMark) + QString(text).replace('\n', ending);
                     QFile file(path);
                     QVERIFY(file.open(QIODevice::WriteOnly));
@@ -90,6 +91,18 @@ private slots:
                 }
             }
         }
+    }
+
+    void aWindows1252CommentLeavesTheCountsUnchanged()
+    {
+        const auto source = [](const std::string& word) {
+            return "// launch: grid=1 block=32\n__global__ void k(float* a) // " + word + "\n{ /* " + word
+                + "*/ a[2 * threadIdx.x] = 0; }\n// " + word;
+        };
+        const QString clean = resultOf(Input::fromBytes(source("plain")));
+        VERIFY_CONTAINS(clean, "\"sectors\":8");
+        for (int byte = 0x80; byte <= 0xFF; ++byte)
+            QCOMPARE(resultOf(Input::fromBytes(source("caf" + std::string(1, static_cast<char>(byte))))), clean);
     }
 
     void tablesMayComeFromASpreadsheet()

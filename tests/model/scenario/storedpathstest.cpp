@@ -1,9 +1,9 @@
-#include "model/analysis/workload.h"
+#include "model/inputs/trace/trace.h"
 #include "model/lessons/lesson.h"
 #include "model/scenario/figurescenario.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
-#include "model/trace/trace.h"
+#include "model/workloads/workload.h"
 #include "tests/support/requests.h"
 #include "tests/support/suites.h"
 

@@ -1,4 +1,4 @@
-#include "model/trace/sass.h"
+#include "model/inputs/trace/formats/sass.h"
 #include "tests/model/trace/traces.h"
 
 #include <QDir>

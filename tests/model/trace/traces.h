@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/inputs/trace/trace.h"
 #include "model/memory/catalog.h"
-#include "model/trace/trace.h"
 #include "tests/support/suites.h"
 
 namespace coalescope::test {
@@ -60,7 +60,7 @@ inline bool jumpsAgree(const Input& input)
 inline QString warningsOf(const TraceSummary& summary)
 {
     QStringList texts;
-    for (const Warning& warning : summary.warnings)
+    for (const Diagnostic& warning : summary.warnings)
         texts << asQString(warning.text());
     return texts.join('\n');
 }

@@ -1,0 +1,42 @@
+#include "app/session/session.h"
+
+#include <QObject>
+
+#include <optional>
+
+namespace coalescope {
+
+Session::Session(Prompts& prompts)
+    : draft(workspace, prompts)
+    , files(workspace, prompts)
+    , reloader(workspace, prompts)
+    , autosaver(workspace, draft, prompts)
+{
+    QObject::connect(&files, &FileController::lessonOpened, &lesson,
+                     [this](const Lesson& opened) { lesson.start(opened); });
+    QObject::connect(&files, &FileController::inputOpened, &lesson, &LessonRun::stop);
+}
+
+void Session::startLesson(const Lesson& chosen)
+{
+    // Edits of a lesson's page are for trying things, and Undo brings them back.
+    if (lesson.lesson() || files.mayDiscard())
+        lesson.start(chosen);
+}
+
+void Session::tryDraft(int page)
+{
+    const std::optional<Lesson> finished = draft.finished();
+    if (finished && (lesson.lesson() || draft.holdsAllInputs() || files.mayDiscard()))
+        lesson.start(*finished, page);
+}
+
+bool Session::close()
+{
+    if (!files.mayDiscard() || !draft.mayDiscard())
+        return false;
+    autosaver.forget();
+    return true;
+}
+
+} // namespace coalescope

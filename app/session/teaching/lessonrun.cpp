@@ -1,0 +1,172 @@
+#include "app/session/teaching/lessonrun.h"
+
+#include "app/session/document/workspace.h"
+#include "app/session/teaching/lessonprogress.h"
+#include "model/lessons/course.h"
+#include "model/lessons/quantity.h"
+#include "views/scene/qttext.h"
+
+#include <QScopedValueRollback>
+#include <QString>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace coalescope {
+
+LessonRun::LessonRun(Workspace& workspace)
+    : m_workspace(workspace)
+{
+    connect(&workspace.view, &ViewState::styleChanged, this, &LessonRun::changed);
+    connect(&workspace.evaluator, &Evaluator::backgroundStarted, this, &LessonRun::judge);
+    connect(&workspace.evaluator, &Evaluator::errorChanged, this, [this] {
+        if (m_lesson && !page().challenge.empty() && m_workspace.evaluator.error()) {
+            m_judgeJob.cancel();
+            setStatus("Not yet. The input has an error.");
+        }
+    });
+    // What the user opens or saves is no page of a lesson, to be left behind at the next turn.
+    connect(&workspace.document, &Document::pathSet, this, &LessonRun::stop);
+    connect(&workspace.document, &Document::replaced, this, [this] {
+        if (!m_turning)
+            stop();
+    });
+    for (LatestJob* job : {&m_wordsJob, &m_judgeJob}) {
+        connect(job, &LatestJob::failed, this,
+                [this](const InputError& error) { setStatus("This page cannot be computed: " + qt(error.cause())); });
+    }
+}
+
+void LessonRun::start(Lesson lesson, std::optional<int> page)
+{
+    const LessonProgress progress = progressOf(lesson);
+    const bool isFirst = !m_lesson;
+    m_page = page.value_or(progress.finished ? 0 : progress.page);
+    m_lesson = std::move(lesson);
+    if (isFirst)
+        emit runningChanged(true);
+    openPage(isFirst);
+}
+
+void LessonRun::stop()
+{
+    if (!std::exchange(m_lesson, std::nullopt))
+        return;
+    m_wordsJob.cancel();
+    m_judgeJob.cancel();
+    m_workspace.view.setCostHidden(false);
+    emit runningChanged(false);
+}
+
+const Lesson* LessonRun::nextLesson() const
+{
+    const Lesson* builtIn = findLesson(m_lesson->id);
+    // A teacher's changed copy keeps the id, and is no part of the course.
+    return builtIn && builtIn != &builtInLessons().back() && *builtIn == *m_lesson ? builtIn + 1 : nullptr;
+}
+
+bool LessonRun::turnPage(int direction)
+{
+    if (!m_lesson || m_page + direction < 0)
+        return false;
+    if (m_page + direction < std::ssize(m_lesson->pages)) {
+        m_page += direction;
+        openPage(false);
+        return true;
+    }
+    rememberProgress(*m_lesson, {0, true});
+    const Lesson* next = nextLesson();
+    if (next)
+        start(*next, 0);
+    return next != nullptr;
+}
+
+void LessonRun::showSolution()
+{
+    m_workspace.document.apply(
+        {"Show a solution", [this](Scenario& scenario) { scenario = page().solution.value_or(scenario); }});
+}
+
+void LessonRun::openPage(bool isFirst)
+{
+    const QScopedValueRollback turning(m_turning, true);
+    rememberProgress(*m_lesson, {m_page, progressOf(*m_lesson).finished});
+    m_words.reset();
+    m_status.clear();
+    m_judgeJob.cancel();
+    emit pageOpened();
+
+    m_workspace.view.setSelected(0);
+    m_workspace.view.setAllParts(false);
+    m_workspace.view.setCostHidden(!page().question.empty());
+    // Undo brings back what the student did on the page before.
+    Document& document = m_workspace.document;
+    if (!isFirst && document.undoStack().count() > 0)
+        document.moveOn("Turn the page", page().scenario);
+    else
+        document.reset(page().scenario);
+    emit changed();
+    fillInWords();
+}
+
+void LessonRun::fillInWords()
+{
+    const auto fill = [this, shown = page()](const Job& job, const LatestJob::Post& post) {
+        const auto filled = [&](const std::string& text) { return qt(filledText(text, shown.scenario, {job.cancel})); };
+        Words words{filled(shown.text), filled(shown.question + shown.challenge), filled(shown.explanation)};
+        if (!shown.question.empty())
+            words.answer = evaluateQuantity(shown.scenario, shown.quantity, {job.cancel});
+        post([this, words] {
+            m_words = words;
+            emit changed();
+            judge();
+        });
+    };
+    // Most pages take less than this, and then they never show without their text.
+    m_wordsJob.start(fill, std::chrono::milliseconds(100));
+}
+
+bool LessonRun::awaitsAnswer() const
+{
+    return !page().question.empty() && m_workspace.view.costHidden();
+}
+
+QString LessonRun::feedback(const QString& guess) const
+{
+    if (!m_words || page().question.empty())
+        return m_status;
+    if (awaitsAnswer())
+        return {};
+
+    QString opening = "Not " + guess + ", but ";
+    if (answerMatches(guess.toStdString(), page().quantity, m_words->answer))
+        opening = "Right: ";
+    else if (guess.isEmpty())
+        opening = "The answer is ";
+    // "8. 4 would do" would read as one number.
+    const QString& explanation = m_words->explanation;
+    const bool numberFollows = !explanation.isEmpty() && explanation.front().isDigit();
+    return opening + qt(quantityText(page().quantity, m_words->answer)) + (numberFollows ? "; " : ". ") + explanation;
+}
+
+void LessonRun::judge()
+{
+    if (!m_lesson || !m_words || page().challenge.empty() || !m_workspace.evaluator.current())
+        return;
+    m_judgeJob.start([this, shown = page(), attempt = m_workspace.evaluator.scenario()](const Job& job,
+                                                                                        const LatestJob::Post& post) {
+        post([this, result = judgeChallenge(shown, attempt, {job.cancel})] {
+            setStatus(result.met ? "Solved. " + m_words->explanation : "Not yet. " + qt(result.status));
+        });
+    });
+}
+
+void LessonRun::setStatus(const QString& status)
+{
+    m_status = status;
+    emit changed();
+}
+
+} // namespace coalescope

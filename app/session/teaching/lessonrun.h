@@ -1,0 +1,74 @@
+#pragma once
+
+#include "app/session/document/latestjob.h"
+#include "model/lessons/lesson.h"
+
+#include <QObject>
+#include <QString>
+
+#include <optional>
+
+namespace coalescope {
+
+struct Workspace;
+
+/// A lesson under way: the page, its words with the model's numbers filled in, and how the student is doing.
+class LessonRun : public QObject {
+    Q_OBJECT
+
+public:
+    struct Words {
+        QString text;
+        QString prompt;
+        QString explanation;
+        double answer = 0;
+    };
+
+    explicit LessonRun(Workspace& workspace);
+
+    /// Replaces the document with the lesson's page. By default, that is where the user left off.
+    void start(Lesson lesson, std::optional<int> page = {});
+    void stop();
+    /// After the last page comes the next lesson of the course. Returns whether there was a page to turn to.
+    bool turnPage(int direction);
+    /// Brings back the page's own scenario.
+    void resetPage() { openPage(false); }
+    void showSolution();
+
+    /// Null when no lesson is under way. The functions below need one.
+    const Lesson* lesson() const { return m_lesson ? &*m_lesson : nullptr; }
+    int pageIndex() const { return m_page; }
+    const LessonPage& page() const { return m_lesson->pages.at(static_cast<std::size_t>(m_page)); }
+    bool isOnLastPage() const { return m_page + 1 == std::ssize(m_lesson->pages); }
+    /// Null unless this is a lesson of the course, and not its last.
+    const Lesson* nextLesson() const;
+
+    /// Nothing until the numbers are computed.
+    const std::optional<Words>& words() const { return m_words; }
+    bool awaitsAnswer() const;
+    /// What to tell a student who has typed `guess`, or who is working on the challenge. Often empty.
+    QString feedback(const QString& guess) const;
+
+signals:
+    void runningChanged(bool running);
+    void pageOpened();
+    /// The words or the feedback.
+    void changed();
+
+private:
+    void openPage(bool isFirst);
+    void fillInWords();
+    void judge();
+    void setStatus(const QString& status);
+
+    Workspace& m_workspace;
+    LatestJob m_wordsJob;
+    LatestJob m_judgeJob;
+    std::optional<Lesson> m_lesson;
+    int m_page = 0;
+    std::optional<Words> m_words;
+    QString m_status; ///< the verdict on a challenge, or why the page cannot be computed
+    bool m_turning = false;
+};
+
+} // namespace coalescope

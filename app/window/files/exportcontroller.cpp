@@ -1,0 +1,136 @@
+#include "app/window/files/exportcontroller.h"
+
+#include "app/session/document/safefile.h"
+#include "app/session/document/workspace.h"
+#include "app/window/dialogs/dialogs.h"
+#include "app/window/stage/stage.h"
+#include "views/charts/chart.h"
+#include "views/controls/appearance.h"
+#include "views/export/exporters.h"
+#include "views/export/figureformats.h"
+#include "views/figures/worksheet.h"
+#include "views/widgets/picture/transport.h"
+#include "views/widgets/results/exportdialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QScopeGuard>
+
+namespace coalescope {
+
+ExportController::ExportController(Workspace& workspace, Stage& stage, QWidget* window)
+    : QObject(window)
+    , m_workspace(workspace)
+    , m_stage(stage)
+    , m_window(window)
+    , m_prompts(window)
+{
+}
+
+std::optional<FigureSource> ExportController::pictureOnShow()
+{
+    std::optional<FigureSource> source = m_stage.figure();
+    if (!source)
+        emit m_workspace.view.message("There is no picture to export.");
+    return source;
+}
+
+FigureOptions ExportController::optionsOnShow() const
+{
+    FigureOptions options{.parts = {.titleText = qt(m_workspace.evaluator.scenario().title)},
+                          .theme = themeOf(m_window).kind};
+    if (const auto step = static_cast<int>(std::ceil(m_stage.transport().time()));
+        step < m_stage.transport().lastStep())
+        options.steps = {step};
+    return options;
+}
+
+void ExportController::exportAs(const FigureFormat& format)
+{
+    if (const auto source = pictureOnShow())
+        write(*source, format, optionsOnShow());
+}
+
+void ExportController::showDialog(const std::vector<Chart*>& charts)
+{
+    const auto picture = pictureOnShow();
+    if (!picture)
+        return;
+    std::vector<NamedFigure> figures{{"The picture", *picture}};
+    for (Chart* chart : charts) {
+        if (chart && chart->isVisible())
+            figures.push_back({chart->title(), chartFigure(*chart, *picture->scenario)});
+    }
+    ExportDialog dialog(std::move(figures), optionsOnShow(), m_window);
+    if (dialog.exec() == QDialog::Accepted)
+        write(dialog.source(), dialog.format(), dialog.options());
+}
+
+void ExportController::exportWorksheet(const Lesson& lesson)
+{
+    write("worksheet.pdf",
+          [&](const QString&) { return toPdf(composeWorksheet(lesson, Theme::of(Theme::Kind::Light)), {}); });
+}
+
+void ExportController::exportSource()
+{
+    const UserInput input = m_workspace.document.scenario().input;
+    // The name may come from a stranger's scenario, so only that of a source file is suggested.
+    const QFileInfo file(qt(input.sourcePath));
+    const bool source = QStringList{"cu", "cuh", "hip", "cpp", "h", "hpp"}.contains(file.suffix());
+    write(source ? file.fileName() : "kernel.cu",
+          [&](const QString&) { return QByteArray::fromStdString(input.source); });
+}
+
+void ExportController::write(const FigureSource& source, const FigureFormat& format, const FigureOptions& options)
+{
+    write(QString("figure.") + format.ending, [&](const QString& path) {
+        // The user may type the ending of another format.
+        const FigureFormat* named = figureFormatOf(path);
+        return exportFigure(source, named ? *named : format, options, QFileInfo(path).absolutePath());
+    });
+}
+
+void ExportController::write(const QString& suggestion, const std::function<QByteArray(const QString&)>& produce)
+{
+    const QString path = m_prompts.askWhereToSave("Export", suggestion);
+    if (path.isEmpty())
+        return;
+    attempt([&] {
+        writeFileSafely(path, produce(path));
+        emit m_workspace.view.message("Exported " + QDir::toNativeSeparators(path));
+    });
+}
+
+void ExportController::attempt(const std::function<void()>& work)
+{
+    try {
+        QApplication::setOverrideCursor(Qt::WaitCursor);
+        const auto restore = qScopeGuard(QApplication::restoreOverrideCursor);
+        work();
+    } catch (const InputError& error) {
+        m_prompts.showRefusal("This could not be exported.", error);
+    } catch (const std::bad_alloc&) {
+        m_prompts.showRefusal("This could not be exported.", InputError("There is not enough memory at this size"));
+    }
+}
+
+void ExportController::copyPicture()
+{
+    const auto source = pictureOnShow();
+    if (!source)
+        return;
+    attempt([&] {
+        // Seen from its own folder, a trace's path tells nothing of this computer.
+        const QString folder = QFileInfo(qt(m_workspace.evaluator.scenario().input.trace.path)).path();
+        auto data = std::make_unique<QMimeData>();
+        data->setImageData(toImage(stillOf(*source, optionsOnShow()), {}));
+        data->setData("image/svg+xml", exportFigure(*source, figureFormat("svg"), optionsOnShow(), folder));
+        QApplication::clipboard()->setMimeData(data.release());
+        emit m_workspace.view.message("The picture is on the clipboard.");
+    });
+}
+
+} // namespace coalescope

@@ -1,0 +1,39 @@
+#include "app/window/files/opendialogs.h"
+
+#include "app/session/document/recentfiles.h"
+#include "app/session/files/filecontroller.h"
+
+#include <QDir>
+#include <QFileDialog>
+#include <QMenu>
+#include <QString>
+#include <QWidget>
+
+namespace coalescope {
+
+void chooseAndOpen(FileController& files, QWidget* window)
+{
+    const QString path
+        = QFileDialog::getOpenFileName(window, "Open a scenario, figure, address list, source or trace", lastFolder());
+    if (!path.isEmpty())
+        files.open(path);
+}
+
+void chooseFolderAndOpen(FileController& files, QWidget* window)
+{
+    const QString path = QFileDialog::getExistingDirectory(window, "Open a folder of traces", lastFolder());
+    if (!path.isEmpty())
+        files.open(path);
+}
+
+void fillRecentMenu(QMenu* menu, FileController& files)
+{
+    menu->clear();
+    for (const QString& path : recentFiles())
+        menu->addAction(QDir::toNativeSeparators(path).replace('&', "&&"), &files,
+                        [&files, path] { files.open(path); });
+    if (menu->isEmpty())
+        menu->addAction("No recent files")->setEnabled(false);
+}
+
+} // namespace coalescope

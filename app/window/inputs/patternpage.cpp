@@ -1,0 +1,55 @@
+#include "app/window/inputs/patternpage.h"
+
+#include "app/session/document/workspace.h"
+#include "app/window/stage/stage.h"
+#include "views/controls/controls.h"
+#include "views/widgets/inputs/patternpanel.h"
+
+#include <optional>
+
+namespace coalescope {
+
+PatternPage::PatternPage(InputKind kind, Workspace& workspace, Stage& stage)
+    : InputPage(kind, workspace)
+    , m_panel(new PatternPanel)
+{
+    makeColumn(this)->addWidget(scrolled(m_panel));
+
+    connect(&workspace.document, &Document::changed, this, &PatternPage::showInput);
+    connect(&stage, &Stage::picturesChanged, this, &PatternPage::showResult);
+    connect(&workspace.evaluator, &Evaluator::errorChanged, this, &PatternPage::showError);
+    connect(&workspace.view, &ViewState::lanesChanged, this,
+            [this] { m_panel->setHovered(m_workspace.view.hovered()); });
+
+    connect(m_panel, &PatternPanel::edited, &workspace.document, &Document::apply);
+    connect(m_panel, &PatternPanel::hovered, &workspace.view, &ViewState::setHovered);
+    connect(m_panel, &PatternPanel::warpPicked, this, &PatternPage::selectWarp);
+}
+
+void PatternPage::showInput()
+{
+    if (isEdited())
+        m_panel->setInput(m_workspace.document.scenario().input);
+    showError();
+}
+
+void PatternPage::showResult()
+{
+    const Exhibit& live = m_workspace.evaluator.live();
+    if (isEvaluated())
+        m_panel->setResult(*live.workload->kernel(), live.shown);
+}
+
+void PatternPage::showError()
+{
+    m_panel->setError(isEdited() ? m_workspace.evaluator.error() : std::nullopt);
+}
+
+void PatternPage::selectWarp(int warp)
+{
+    Selection selection = m_workspace.evaluator.live().shown.selection;
+    selection.position = {selection.position.value_or(RequestPosition()).block, warp};
+    m_workspace.document.select(selection);
+}
+
+} // namespace coalescope

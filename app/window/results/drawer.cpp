@@ -1,0 +1,76 @@
+#include "app/window/results/drawer.h"
+
+#include "app/session/session.h"
+#include "app/window/results/totalspage.h"
+#include "app/window/results/tracechartpage.h"
+#include "app/window/whatif/comparepage.h"
+#include "app/window/whatif/layoutpage.h"
+#include "app/window/whatif/sweeppage.h"
+#include "model/workloads/inputtypes.h"
+#include "views/charts/chart.h"
+#include "views/controls/controls.h"
+
+#include <QTabBar>
+
+namespace coalescope {
+
+Drawer::Drawer(Session& session, QWidget* parent)
+    : QTabWidget(parent)
+    , m_workspace(session.workspace)
+    , m_comparison(new ComparePage(session.comparer, m_workspace.document))
+    , m_totals(new TotalsPage(m_workspace))
+    , m_sweep(new SweepPage(session.sweeper, m_workspace.evaluator))
+    , m_layout(new LayoutPage(session.layout, m_workspace.evaluator))
+    , m_traceCharts(new TraceChartPage(m_workspace))
+{
+    named(this, "Drawer");
+    named(tabBar(), "Drawer pages");
+    onPaper(this);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setMinimumHeight(metrics::drawerHeight / 2);
+    addTab(onPaper(m_comparison), "Differences");
+    addTab(onPaper(m_totals), "Accesses");
+    addTab(onPaper(m_sweep), "Sweep");
+    addTab(onPaper(m_layout), "Layout");
+    addTab(onPaper(m_traceCharts), "Charts");
+    for (int tab = 0; tab < count(); ++tab)
+        setTabVisible(tab, false);
+    connect(&m_workspace.evaluator, &Evaluator::shownChanged, this, &Drawer::offerPages);
+    connect(&m_workspace.view, &ViewState::styleChanged, this, &Drawer::offerPages);
+}
+
+Chart* Drawer::chart() const
+{
+    return isVisible() ? currentWidget()->findChild<Chart*>() : nullptr;
+}
+
+void Drawer::setWanted(bool wanted)
+{
+    m_wanted = wanted;
+    offerPages();
+    emit wantedChanged(wanted);
+}
+
+void Drawer::offerPages()
+{
+    const InputType& type = typeOf(m_workspace.evaluator.scenario().input);
+    const Shown& shown = m_workspace.evaluator.live().shown;
+    const bool manyRequests = !type.isOneAccess || shown.warps > 1 || shown.blocks > 1;
+    bool any = false;
+    for (const auto& [page, offered] : std::initializer_list<std::pair<QWidget*, bool>>{
+             {m_comparison, !m_workspace.evaluator.scenario().comparison.empty()},
+             {m_totals, manyRequests},
+             {m_sweep, type.canBeSwept()},
+             {m_layout, type.code != nullptr},
+             {m_traceCharts, type.isRecorded}}) {
+        if (isTabVisible(indexOf(page)) != offered) {
+            setTabVisible(indexOf(page), offered);
+            if (offered && !any)
+                setCurrentWidget(page);
+        }
+        any = any || offered;
+    }
+    setVisible(any && m_wanted && !m_workspace.view.costHidden());
+}
+
+} // namespace coalescope

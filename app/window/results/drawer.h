@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QTabWidget>
+
+namespace coalescope {
+
+class Chart;
+class ComparePage;
+class LayoutPage;
+class SweepPage;
+class TotalsPage;
+class TraceChartPage;
+struct Session;
+struct Workspace;
+
+/// Under the picture: what goes beyond one request. It offers the pages that suit the input.
+class Drawer : public QTabWidget {
+    Q_OBJECT
+
+public:
+    explicit Drawer(Session& session, QWidget* parent = nullptr);
+
+    TotalsPage& totals() const { return *m_totals; }
+    /// The chart on the page in front; null if it has none.
+    Chart* chart() const;
+    /// Whether the user wants it at all.
+    void setWanted(bool wanted);
+    bool wanted() const { return m_wanted; }
+
+signals:
+    void wantedChanged(bool wanted);
+
+private:
+    void offerPages();
+
+    Workspace& m_workspace;
+    ComparePage* m_comparison;
+    TotalsPage* m_totals;
+    SweepPage* m_sweep;
+    LayoutPage* m_layout;
+    TraceChartPage* m_traceCharts;
+    bool m_wanted = true;
+};
+
+} // namespace coalescope

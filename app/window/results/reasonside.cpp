@@ -1,0 +1,64 @@
+#include "app/window/results/reasonside.h"
+
+#include "app/session/document/workspace.h"
+#include "app/session/whatif/fixsearch.h"
+#include "app/window/stage/stage.h"
+#include "app/window/whatif/fixlist.h"
+#include "views/charts/generationchart.h"
+#include "views/controls/controls.h"
+
+namespace coalescope {
+
+ReasonSide::ReasonSide(Workspace& workspace, FixSearch& search, Stage& stage, QWidget* parent)
+    : ReasonPanel(parent)
+    , m_workspace(workspace)
+    , m_search(search)
+    , m_fixes(new FixList(search, workspace.document))
+    , m_chartSection(new QWidget)
+    , m_chartTitle(makeLabel({}, "section"))
+    , m_chart(new GenerationChart)
+{
+    QVBoxLayout* column = makeColumn(m_chartSection);
+    column->addWidget(m_chartTitle);
+    column->addWidget(m_chart);
+    m_chartSection->hide();
+    addSection(m_fixes);
+    addSection(m_chartSection);
+
+    connect(&stage, &Stage::picturesChanged, this, [this, &stage] {
+        const Exhibit& live = m_workspace.evaluator.live();
+        const Picture* picture = m_workspace.view.costHidden() ? nullptr : stage.livePicture();
+        setPicture(picture, picture ? countAllParts(live.workload->gpu(), live.shown) : Counts());
+        m_chartSection->setVisible(picture && !m_chart->costs().empty());
+        showWarnings();
+    });
+    connect(&workspace.evaluator, &Evaluator::reportChanged, this, &ReasonSide::showWarnings);
+    connect(&workspace.evaluator, &Evaluator::generationsChanged, this, &ReasonSide::showGenerations);
+    connect(this, &ReasonPanel::hovered, &workspace.view, &ViewState::setHovered);
+    connect(m_chart, &GenerationChart::gpuPicked, this,
+            [this](const std::string& id) { m_workspace.setGpu(m_workspace.document.scenario().gpu.switchedTo(id)); });
+}
+
+void ReasonSide::setFixesWanted(bool wanted)
+{
+    m_fixes->setVisible(wanted);
+    m_search.setWanted(wanted);
+}
+
+void ReasonSide::showWarnings()
+{
+    const Evaluator& evaluator = m_workspace.evaluator;
+    std::vector<Diagnostic> warnings = evaluator.live().shown.warnings;
+    if (evaluator.reportIsFinal())
+        warnings = evaluator.report()->warnings;
+    setWarnings(warnings);
+}
+
+void ReasonSide::showGenerations()
+{
+    m_chart->setCosts(m_workspace.evaluator.generations());
+    m_chartTitle->setText(m_chart->title());
+    m_chartSection->setVisible(!m_chart->costs().empty() && !m_workspace.view.costHidden());
+}
+
+} // namespace coalescope

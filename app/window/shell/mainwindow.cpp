@@ -1,0 +1,255 @@
+#include "app/window/shell/mainwindow.h"
+
+#include "app/window/files/exportcontroller.h"
+#include "app/window/files/opendialogs.h"
+#include "app/window/inputs/inputside.h"
+#include "app/window/results/drawer.h"
+#include "app/window/results/reasonside.h"
+#include "app/window/shell/menus.h"
+#include "app/window/stage/stage.h"
+#include "app/window/teaching/gallery.h"
+#include "app/window/teaching/lessonbar.h"
+#include "app/window/teaching/lessonbuilder.h"
+#include "app/window/teaching/presenter.h"
+#include "model/workloads/inputtypes.h"
+#include "model/workloads/starters.h"
+#include "views/controls/controls.h"
+#include "views/widgets/picture/focusring.h"
+#include "views/widgets/picture/requestcanvas.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSplitter>
+#include <QToolBar>
+
+namespace coalescope {
+namespace {
+
+/// Text fields would keep the undo keys for themselves, but their text belongs to the document.
+class DocumentUndoKeys : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        const auto* key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
+        if (!key || !(key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)))
+            return false;
+        event->ignore();
+        return true;
+    }
+};
+
+QString inputWidthKey(bool wide)
+{
+    return wide ? "window/wideInput" : "window/narrowInput";
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_stage(new Stage(workspace()))
+    , m_inputSide(new InputSide(workspace(), *m_stage))
+    , m_reasonSide(new ReasonSide(workspace(), m_session.fixes, *m_stage))
+    , m_drawer(new Drawer(m_session))
+    , m_lessonBar(new LessonBar(m_session.lesson, workspace()))
+    , m_presenter(new Presenter(workspace(), *m_stage, m_session.lesson))
+    , m_columns(new QSplitter)
+    , m_middle(new QSplitter(Qt::Vertical))
+    , m_exports(new ExportController(workspace(), *m_stage, this))
+{
+    new FocusRing(this);
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    layOut();
+    addMenus(*this);
+    restoreLayout();
+
+    Document& document = workspace().document;
+    connect(&document, &Document::fileChanged, this, &MainWindow::showTitle);
+    connect(&document, &Document::changed, this, &MainWindow::showTitle);
+    connect(&document, &Document::changed, this, &MainWindow::fitInputSide);
+    connect(m_inputSide, &InputSide::openRequested, this, [this] { chooseAndOpen(m_session.files, this); });
+    connect(m_inputSide, &InputSide::pasteRequested, this,
+            [this] { m_session.files.openMimeData(QApplication::clipboard()->mimeData()); });
+    connect(m_presenter, &Presenter::leaveRequested, this, [this] { setPresenting(false); });
+    connect(&m_session.autosaver, &Autosaver::draftRecovered, this, &MainWindow::raiseLessonBuilder);
+    // A lesson's words leave the picture no room beside the drawer.
+    connect(&m_session.lesson, &LessonRun::runningChanged, this, [this](bool running) {
+        if (!presenting())
+            m_drawer->setWanted(!running);
+    });
+    auto* undoKeys = new DocumentUndoKeys(this);
+    connect(qApp, &QApplication::focusChanged, undoKeys, [this, undoKeys](QWidget*, QWidget* focused) {
+        if (focused && focused->window() == this)
+            focused->installEventFilter(undoKeys);
+    });
+    document.reset(starterScenario());
+    m_stage->canvas().setFocus();
+}
+
+MainWindow::~MainWindow()
+{
+    // The widgets refer to the workspace, which as a member would otherwise go first.
+    workspace().document.blockSignals(true);
+    workspace().view.blockSignals(true);
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::layOut()
+{
+    auto* centre = new QWidget;
+    QVBoxLayout* column = makeColumn(centre);
+    column->setSpacing(0);
+    column->addWidget(m_lessonBar);
+    column->addWidget(m_stage, 1);
+    column->addWidget(m_presenter);
+    m_middle->addWidget(centre);
+    m_middle->addWidget(m_drawer);
+    m_middle->setStretchFactor(0, 1);
+    m_columns->addWidget(m_inputSide);
+    m_columns->addWidget(m_middle);
+    m_columns->addWidget(scrolled(m_reasonSide));
+    m_columns->setStretchFactor(1, 1);
+    m_columns->widget(2)->setMinimumWidth(metrics::reasonPanelWidth * 7 / 8);
+    for (QSplitter* splitter : {m_columns, m_middle}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+    }
+    setCentralWidget(m_columns);
+    connect(m_columns, &QSplitter::splitterMoved, this, [this](int, int handle) {
+        QSettings().setValue(handle == 1 ? inputWidthKey(m_wideInput.value_or(false)) : "window/reason",
+                             m_columns->sizes().at(2 * handle - 2));
+    });
+}
+
+void MainWindow::restoreLayout()
+{
+    const QSettings settings;
+    if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, metrics::controlHeight)));
+    if (!m_middle->restoreState(settings.value("window/middle").toByteArray()))
+        m_middle->setSizes({height() / 2, std::min(metrics::drawerHeight, height() * 27 / 100)});
+}
+
+/// Code and traces need a wider panel than a pattern does. Each width is remembered.
+void MainWindow::fitInputSide()
+{
+    const bool wide = !typeOf(workspace().document.scenario().input).isOneAccess;
+    if (m_wideInput == wide)
+        return;
+    m_wideInput = wide;
+    const QSettings settings;
+    const int usual = wide ? std::min(metrics::codePanelWidth, width() * 3 / 10) : metrics::inputPanelWidth;
+    const int input = presenting() ? width() * 38 / 100 : settings.value(inputWidthKey(wide), usual).toInt();
+    const int reason = presenting() ? 0 : settings.value("window/reason", metrics::reasonPanelWidth).toInt();
+    m_columns->setSizes({input, width() - input - reason, reason});
+}
+
+void MainWindow::showTitle()
+{
+    const Document& document = workspace().document;
+    const QString name = document.name().replace("[*]", "[*][*]");
+    setWindowTitle((name.isEmpty() ? "Untitled" : name) + "[*] – Coalescope");
+    setWindowModified(document.modified());
+}
+
+void MainWindow::focusNextPane()
+{
+    coalescope::focusNextPane({m_inputSide, m_lessonBar, &m_stage->canvas(), m_drawer, m_reasonSide});
+}
+
+void MainWindow::showGallery()
+{
+    Gallery gallery(this);
+    if (gallery.exec() != QDialog::Accepted)
+        return;
+    if (gallery.lesson())
+        m_session.startLesson(*gallery.lesson());
+    else if (m_session.files.mayDiscard())
+        workspace().document.reset(gallery.example()->scenario);
+}
+
+void MainWindow::showLessonBuilder()
+{
+    const bool isOpen = m_builder && m_builder->isVisible();
+    if (const Lesson* lesson = m_session.lesson.lesson(); lesson && !isOpen)
+        m_session.draft.edit(*lesson);
+    raiseLessonBuilder();
+}
+
+void MainWindow::raiseLessonBuilder()
+{
+    if (!m_builder) {
+        m_builder = new LessonBuilder(m_session.draft, this);
+        // In the corner, it leaves the input and the top of the picture in view.
+        m_builder->move(geometry().bottomRight() - m_builder->rect().bottomRight()
+                        - QPoint(metrics::panelPadding, metrics::controlHeight));
+        connect(m_builder, &LessonBuilder::tryRequested, this, [this](int page) { m_session.tryDraft(page); });
+    }
+    m_builder->show();
+    m_builder->raise();
+    m_builder->activateWindow();
+}
+
+void MainWindow::setPresenting(bool on)
+{
+    if (on == presenting())
+        return;
+    const bool drawerWas = m_drawerBeforePresenting.value_or(m_drawer->wanted());
+    m_drawerBeforePresenting = on ? std::optional(drawerWas) : std::nullopt;
+    for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), m_columns->widget(2)})
+        widget->setVisible(!on);
+    m_drawer->setWanted(!on && drawerWas);
+    m_presenter->setVisible(on);
+    m_lessonBar->setLargeType(on);
+    m_stage->setLecture(on);
+    m_inputSide->setLecture(on);
+    m_wideInput.reset();
+    fitInputSide();
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, on));
+    m_stage->canvas().setFocus();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event)
+{
+    switch (presenting() ? event->key() : 0) {
+    case Qt::Key_Escape: setPresenting(false); break;
+    case Qt::Key_B:
+    case Qt::Key_Period: workspace().view.setCostHidden(!workspace().view.costHidden()); break;
+    case Qt::Key_Right: m_presenter->advance(); break;
+    case Qt::Key_Left: m_presenter->retreat(); break;
+    default: QMainWindow::keyPressEvent(event);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    event->setAccepted(m_session.close());
+    if (!event->isAccepted() || isFullScreen())
+        return;
+    QSettings settings;
+    settings.setValue("window/geometry", saveGeometry());
+    if (m_drawer->isVisible())
+        settings.setValue("window/middle", m_middle->saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasText())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->acceptProposedAction();
+    m_session.files.openMimeData(event->mimeData());
+}
+
+} // namespace coalescope

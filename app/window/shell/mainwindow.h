@@ -1,0 +1,74 @@
+#pragma once
+
+#include "app/session/session.h"
+#include "app/window/dialogs/dialogs.h"
+
+#include <QMainWindow>
+
+class QSplitter;
+
+namespace coalescope {
+
+class Drawer;
+class ExportController;
+class InputSide;
+class LessonBar;
+class LessonBuilder;
+class Presenter;
+class ReasonSide;
+class Stage;
+
+/// Lays out the parts of the window and remembers where they were.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    Session& session() { return m_session; }
+    Workspace& workspace() { return m_session.workspace; }
+    Stage& stage() const { return *m_stage; }
+    InputSide& inputSide() const { return *m_inputSide; }
+    ReasonSide& reasonSide() const { return *m_reasonSide; }
+    Drawer& drawer() const { return *m_drawer; }
+    ExportController& exports() const { return *m_exports; }
+    Presenter& presenter() const { return *m_presenter; }
+
+    void focusNextPane();
+    void showGallery();
+    /// With the lesson under way, if there is one.
+    void showLessonBuilder();
+    bool presenting() const { return m_drawerBeforePresenting.has_value(); }
+    void setPresenting(bool presenting);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void layOut();
+    void restoreLayout();
+    void fitInputSide();
+    void showTitle();
+    void raiseLessonBuilder();
+
+    DialogPrompts m_prompts{this};
+    Session m_session{m_prompts};
+    Stage* m_stage;
+    InputSide* m_inputSide;
+    ReasonSide* m_reasonSide;
+    Drawer* m_drawer;
+    LessonBar* m_lessonBar;
+    Presenter* m_presenter;
+    LessonBuilder* m_builder = nullptr;
+    QSplitter* m_columns;
+    QSplitter* m_middle;
+    ExportController* m_exports;
+    std::optional<bool> m_wideInput;
+    std::optional<bool> m_drawerBeforePresenting;
+};
+
+} // namespace coalescope

@@ -1,0 +1,95 @@
+#include "app/window/teaching/lessonbar.h"
+
+#include "app/session/document/workspace.h"
+#include "app/session/teaching/lessonrun.h"
+#include "views/controls/controls.h"
+#include "views/scene/qttext.h"
+#include "views/widgets/results/glossarylabel.h"
+
+namespace coalescope {
+LessonBar::LessonBar(LessonRun& run, Workspace& workspace, QWidget* parent)
+    : QFrame(parent)
+    , m_run(run)
+    , m_heading(makeLabel({}, "section"))
+    , m_text(new GlossaryLabel("Lesson text"))
+    , m_prompt(new GlossaryLabel("Lesson prompt"))
+    , m_guess(named(new QLineEdit, "Your answer"))
+    , m_reveal(makeButton("Reveal"))
+    , m_solution(makeButton("Show a solution"))
+    , m_result(new GlossaryLabel("Lesson result"))
+    , m_back(named(makeButton("Back"), "Previous page"))
+    , m_next(named(makeButton("Next"), "Next page"))
+{
+    setProperty("role", "lesson");
+    QPushButton* reset = named(makeButton("Reset", "Bring back this page's scenario"), "Reset page");
+    QPushButton* leave = named(makeButton("Leave"), "Leave the lesson");
+    m_heading->setObjectName("Lesson heading");
+    m_heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_guess->setPlaceholderText("your answer");
+    m_guess->setFixedWidth(metrics::drawerHeight / 2);
+    m_next->setProperty("role", "primary");
+    QVBoxLayout* column = makeColumn(this);
+    column->setContentsMargins(static_cast<int>(metrics::margin), static_cast<int>(metrics::gap), metrics::panelPadding,
+                               static_cast<int>(metrics::space));
+    column->setSpacing(static_cast<int>(metrics::gap) / 2);
+    for (QHBoxLayout* row : {makeRow({m_heading, leave, reset, m_back, m_next}), makeRow({m_text}),
+                             makeRow({m_prompt, m_guess, m_reveal, m_solution}), makeRow({m_result})}) {
+        row->setStretch(0, 1);
+        column->addLayout(row);
+    }
+    setLargeType(false);
+    hide();
+
+    const auto reveal = [&workspace] { workspace.view.setCostHidden(false); };
+    connect(m_reveal, &QPushButton::clicked, this, reveal);
+    connect(m_guess, &QLineEdit::returnPressed, this, reveal);
+    connect(m_guess, &QLineEdit::textChanged, this,
+            [this](const QString& guess) { m_reveal->setText(guess.isEmpty() ? "Reveal" : "Check"); });
+    connect(m_solution, &QPushButton::clicked, &run, &LessonRun::showSolution);
+    connect(reset, &QPushButton::clicked, &run, &LessonRun::resetPage);
+    connect(leave, &QPushButton::clicked, &run, &LessonRun::stop);
+    connect(m_back, &QPushButton::clicked, this, [&run] { run.turnPage(-1); });
+    connect(m_next, &QPushButton::clicked, this, [&run] {
+        if (!run.turnPage(1))
+            run.stop();
+    });
+
+    connect(&run, &LessonRun::runningChanged, this, &QWidget::setVisible);
+    connect(&run, &LessonRun::pageOpened, this, &LessonBar::showPage);
+    connect(&run, &LessonRun::changed, this, &LessonBar::showWords);
+}
+
+void LessonBar::setLargeType(bool large)
+{
+    const int size = large ? type::lectureSize : type::subline.size;
+    m_text->setFont(fontOf(type::body.sized(size)));
+    m_result->setFont(fontOf(type::body.sized(size)));
+    m_prompt->setFont(fontOf(type::paneTitle.sized(size)));
+}
+
+void LessonBar::showPage()
+{
+    const Lesson& lesson = *m_run.lesson();
+    m_heading->setText(qt(lesson.title) + QString(" · %1 of %2").arg(m_run.pageIndex() + 1).arg(lesson.pages.size()));
+    m_back->setEnabled(m_run.pageIndex() > 0);
+    if (m_run.isOnLastPage())
+        m_next->setText(m_run.nextLesson() ? "Next lesson" : "Finish");
+    else
+        m_next->setText("Next");
+    m_guess->clear();
+}
+
+void LessonBar::showWords()
+{
+    if (!m_run.lesson())
+        return;
+    const std::optional<LessonRun::Words>& words = m_run.words();
+    m_text->setWords(words ? words->text : "…");
+    m_prompt->setWords(words ? words->prompt : QString());
+    m_guess->setVisible(m_run.awaitsAnswer());
+    m_reveal->setVisible(m_run.awaitsAnswer());
+    m_solution->setVisible(m_run.page().solution.has_value());
+    m_result->setWords(m_run.feedback(m_guess->text().trimmed()));
+}
+
+} // namespace coalescope

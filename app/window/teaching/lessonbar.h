@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace coalescope {
+
+class GlossaryLabel;
+class LessonRun;
+struct Workspace;
+
+/// Shows the lesson that is under way, above the live picture.
+class LessonBar : public QFrame {
+    Q_OBJECT
+
+public:
+    LessonBar(LessonRun& run, Workspace& workspace, QWidget* parent = nullptr);
+
+    void setLargeType(bool large);
+
+private:
+    void showPage();
+    void showWords();
+
+    LessonRun& m_run;
+    QLabel* m_heading;
+    GlossaryLabel* m_text;
+    GlossaryLabel* m_prompt;
+    QLineEdit* m_guess;
+    QPushButton* m_reveal;
+    QPushButton* m_solution;
+    GlossaryLabel* m_result;
+    QPushButton* m_back;
+    QPushButton* m_next;
+};
+
+} // namespace coalescope

@@ -1,1 +1,0 @@
-#include "app/window/viewstate.h"

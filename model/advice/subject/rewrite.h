@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/scenario/scenario.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace coalescope {
+
+/// An input with its text rewritten.
+struct Rewrite {
+    UserInput input;
+    std::vector<std::string> notes; ///< what else must change: the host's layout, the launch
+    std::int64_t memoryBytes = 0; ///< shared memory added per block, or bytes added per element; negative if saved
+};
+
+} // namespace coalescope

@@ -1,0 +1,245 @@
+#include "model/frontends/cuda/compile.h"
+
+#include "model/frontends/cuda/host/entryarguments.h"
+#include "model/frontends/cuda/kernelchoice.h"
+#include "model/frontends/cuda/launchline.h"
+#include "model/frontends/cuda/library/cudalibrary.h"
+#include "model/frontends/cuda/syntax/lexer.h"
+#include "model/frontends/cuda/syntax/parse.h"
+#include "model/frontends/cuda/translation.h"
+#include "model/memory/elementtype.h"
+#include "model/program/ir/limits.h"
+#include "model/program/passes/finish.h"
+#include "model/text/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coalescope::cuda {
+
+namespace {
+
+/// The user's size, or else that of the launch line, or else that of the host code.
+std::optional<Dim3> chosenSize(Compilation& compilation, std::optional<Dim3> chosen, std::optional<Dim3> written,
+                               const HostLaunch::Size& launched)
+{
+    if (chosen)
+        return chosen;
+    if (written)
+        return written;
+    compilation.parameters.affect(launched.taint);
+    return launched.extents;
+}
+
+/// Constants of one name in several namespaces are looked up, not declared one over the other.
+bool isConstantOfNamespace(const Lowering& lowering, const Node& item)
+{
+    const Nodes namesakes = lowering.globals.named(item.text);
+    return item.is(Syntax::Variable) && item.has(Const) && !namesakes.empty()
+        && namesakes.front()->nameSpace != namesakes.back()->nameSpace;
+}
+
+/// Lines out of a kernel, without the kernel around them. Functions and types are found when they are used.
+void lowerFragment(Lowering& lowering)
+{
+    for (const Node* item : lowering.compilation.unit->items()) {
+        const auto variable = as<VariableNode>(item);
+        if ((item->isDeclaration() && !variable) || item->isTemplate() || !lowering.builder.reachable()
+            || isConstantOfNamespace(lowering, *item))
+            continue;
+        const bool isArgument = variable && !variable->initializer() && !variable->has(InDeviceMemory)
+            && lowering.typeResolver.typeOf(variable->type())->isScalar();
+        if (isArgument)
+            EntryArguments(lowering).bindOfFragment(*variable);
+        else
+            lowering.statements.lower(*item);
+    }
+}
+
+/// Throws InputError unless the GPU has the pattern's instruction, and its base is aligned for that.
+void checkPattern(const Pattern& pattern, const ElementType& element, const Architecture& gpu)
+{
+    Request first{{pattern.space, pattern.operation, 16, pattern.matrices}, laneBit(0)};
+    if (!pattern.matrices)
+        first.instruction.width
+            = splitAccess(gpu, pattern.space, pattern.operation, element.bytes, element.alignment).width;
+    first.addresses[0] = static_cast<Address>(pattern.base);
+    checkRequest(gpu, first);
+    if (pattern.base > limits::typeBytes || pattern.base < -limits::typeBytes)
+        throw InputError(fmt::format("the base must be within {} of 0", byteSize(limits::typeBytes)));
+}
+
+void lowerPattern(Lowering& lowering, const Pattern& pattern, const Node& index, const Node* when)
+{
+    Compilation& compilation = lowering.compilation;
+    const ElementType element = elementTypeNamed(pattern.type);
+    checkPattern(pattern, element, compilation.gpu);
+    const Type* type = compilation.types.builtIn(element.name == "signed char" ? "char" : element.name);
+    const int array
+        = lowering.arrays.add("a", pattern.space, compilation.types.arrayOf(type, -1), nullptr, pattern.base);
+
+    if (when)
+        lowering.builder.open(Op::If, lowering.expressions.condition(*when), when->span);
+    else
+        lowering.builder.open(Op::If, constant(1), index.span);
+    const Value position = lowering.expressions.rvalue(index);
+    if (!position.type->isInteger())
+        lowering.reporter.fail(index,
+                               fmt::format("an index must be an integer, and this is a {}", position.type->name));
+
+    const Operand address = lowering.builder.index(lowering.arrays[array].address, position.operand, type->bytes);
+    const std::string written = compilation.unit->source->label({0, static_cast<std::uint32_t>(pattern.index.size())});
+    lowering.accesses.request(Places::lvalue(type, address, index),
+                              {pattern.operation, pattern.matrices ? 16 : 0, pattern.matrices, pattern.space,
+                               fmt::format("a[{}]", trimmed(written))});
+    lowering.builder.close();
+}
+
+FinishOptions finishOptionsFor(const Lowering& lowering)
+{
+    // Whoever types a pattern wants to hear of any division by zero in it.
+    if (lowering.mode == Mode::Pattern)
+        return {FinishOptions::Merging::None, true};
+    return {lowering.compilation.options.merge ? FinishOptions::Merging::Apply : FinishOptions::Merging::Mark};
+}
+
+void gatherWarnings(Lowering& lowering, Kernel& kernel)
+{
+    Compilation& compilation = lowering.compilation;
+    std::vector<Diagnostic>& warnings = lowering.reporter.provisional();
+    if (kernel.sharedBytes > compilation.gpu.sharedBytes) {
+        addWarning(
+            warnings,
+            {Diagnostic::Kind::Remark,
+             fmt::format("the kernel declares {} of shared memory, and a block of {} can have {}",
+                         byteSize(kernel.sharedBytes), compilation.gpu.id, byteSize(compilation.gpu.sharedBytes))});
+    }
+    for (const auto& given : compilation.options.contents) {
+        const auto isIt = [&](const ArrayInfo& array) { return array.name == given.first; };
+        if (std::none_of(kernel.arrays.begin(), kernel.arrays.end(), isIt))
+            addWarning(warnings,
+                       {Diagnostic::Kind::Remark,
+                        fmt::format("contents were given for {}, which is not an array here", inQuotes(given.first))});
+    }
+    lowering.parameterValues.warnOfInvented(kernel.parameters);
+    lowering.reporter.confirm();
+    kernel.warnings = std::move(compilation.warnings);
+}
+
+/// Runs the passes, and moves all that the lowering found into the kernel.
+Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& root)
+{
+    Compilation& compilation = lowering.compilation;
+    lowering.builder.close();
+    kernel.sharedBytes = lowering.arrays.placeDynamic();
+    lowering.builder.finish();
+
+    FinishedProgram finished
+        = finishProgram(*lowering.program, lowering.accesses.takeLog(), compilation.gpu, finishOptionsFor(lowering));
+    kernel.program = lowering.program;
+    kernel.sites = std::move(finished.sites);
+    compilation.parameters.affect(finished.steeringParameters);
+    kernel.parameters = compilation.parameters.list();
+    kernel.unusedValue = compilation.parameters.unusedValue(kernel.parameters);
+
+    std::vector<const Node*> declarations;
+    for (int index = 0; index < lowering.arrays.size(); ++index) {
+        kernel.arrays.push_back(lowering.arrays[index].info);
+        kernel.arrays.back().steersAccesses = finished.steeringArrays.contains(index);
+        declarations.push_back(lowering.arrays[index].declaration);
+    }
+    gatherWarnings(lowering, kernel);
+    return {std::move(kernel), compilation.unit, &root, lowering.callStack.outermost().function,
+            std::move(declarations)};
+}
+
+void warnOfInventedLaunch(Kernel& kernel, bool hasGrid, bool hasBlock)
+{
+    // A block size alone is a whole launch for a kernel that never asks which block it is.
+    const auto& uses = kernel.program->usesBlockIndex;
+    kernel.launchInvented = !hasBlock || (!hasGrid && (uses[0] || uses[1] || uses[2]));
+    if (!kernel.launchInvented)
+        return;
+    std::string_view missing = "launch";
+    if (hasGrid)
+        missing = "block size";
+    else if (hasBlock)
+        missing = "grid";
+    addWarning(kernel.warnings,
+               {Diagnostic::Kind::Invented,
+                fmt::format("the {} is not given, so {} of {} is assumed", missing, hasGrid ? "a block" : "1 block",
+                            counted(kernel.block.volume(), "thread"))});
+}
+
+} // namespace
+
+Translation translateKernel(std::string_view source, const KernelOptions& options, const Architecture& gpu)
+{
+    const LaunchLine line = launchLineOf(source);
+    Compilation compilation(options, gpu, line.values);
+    Unit& unit = *compilation.unit;
+    unit.tokens = compilation.preprocessor.run(unit.source->add(source));
+    unit.root = parseFile(unit, unit.tokens);
+
+    KernelChoice choice = chooseKernel(compilation);
+    const std::optional<FunctionNode> function = choice.function;
+    const HostLaunch host = function ? findLaunch(compilation, *function) : HostLaunch();
+    const auto grid = chosenSize(compilation, options.grid, line.grid, host.grid);
+    const auto block = chosenSize(compilation, options.block, line.block, host.block);
+    Kernel kernel = kernelWithLaunch(gpu, grid, block);
+    kernel.kernelNames = std::move(choice.names);
+
+    Lowering lowering(compilation, Mode::Kernel, {kernel.grid, kernel.block}, makeCudaLibrary);
+    if (function) {
+        kernel.name = function->name();
+        lowering.callStack.outermost().function = &function->node();
+        EntryArguments(lowering).bind(*function, host);
+        lowering.statements.lower(*function->body());
+    } else {
+        lowerFragment(lowering);
+    }
+
+    Translation translation = finishTranslation(lowering, std::move(kernel), *unit.root);
+    warnOfInventedLaunch(translation.kernel, grid.has_value(), block.has_value());
+    if (!function && translation.kernel.sites.empty() && translation.kernel.arrays.empty())
+        throw InputError("the source has no kernel and no memory access");
+    return translation;
+}
+
+Translation translatePattern(const Pattern& pattern, const KernelOptions& options, const Architecture& gpu)
+{
+    Compilation compilation(options, gpu, {});
+    Unit& unit = *compilation.unit;
+    const auto parse = [&](const std::string& text, std::string_view field) {
+        return parseExpression(unit, tokenize(unit, unit.source->add(text, field)));
+    };
+    const Node* index = parse(pattern.index, indexField);
+    const Node* when = trimmed(pattern.when).empty() ? nullptr : parse(pattern.when, whenField);
+
+    Kernel kernel = kernelWithLaunch(gpu, options.grid, options.block);
+    Lowering lowering(compilation, Mode::Pattern, {kernel.grid, kernel.block}, makeCudaLibrary);
+    lowerPattern(lowering, pattern, *index, when);
+    return finishTranslation(lowering, std::move(kernel), *index);
+}
+
+} // namespace coalescope::cuda
+
+namespace coalescope {
+
+Kernel compileKernel(std::string_view source, const KernelOptions& options, const Architecture& gpu)
+{
+    return cuda::translateKernel(source, options, gpu).kernel;
+}
+
+Kernel compilePattern(const Pattern& pattern, const KernelOptions& options, const Architecture& gpu)
+{
+    return cuda::translatePattern(pattern, options, gpu).kernel;
+}
+
+} // namespace coalescope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/frontends/cuda/context/passcontext.h"
+#include "model/frontends/cuda/sema/codeevaluator.h"
+#include "model/frontends/cuda/sema/effects.h"
+#include "model/frontends/cuda/sema/globals.h"
+#include "model/frontends/cuda/sema/names.h"
+#include "model/frontends/cuda/sema/overloads.h"
+#include "model/frontends/cuda/sema/structs.h"
+#include "model/frontends/cuda/sema/templates.h"
+#include "model/frontends/cuda/sema/typeresolver.h"
+
+namespace coalescope::cuda {
+
+/// The parts of a pass that say what names and types mean. They write no step of the program themselves.
+struct Semantics : PassContext {
+    Semantics(Compilation& shared, Mode passMode, const LaunchSize& size, CodeEvaluator& codeEvaluator)
+        : PassContext(shared, passMode, size)
+        , evaluator(codeEvaluator)
+    {
+    }
+
+    CodeEvaluator& evaluator;
+
+    Globals globals{*this};
+    Effects effects{*this};
+    Names names{*this};
+    TypeResolver typeResolver{*this};
+    Structs structs{*this};
+    Templates templates{*this};
+    Overloads overloads{*this};
+};
+
+} // namespace coalescope::cuda

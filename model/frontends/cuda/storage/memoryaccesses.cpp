@@ -1,0 +1,188 @@
+#include "model/frontends/cuda/storage/memoryaccesses.h"
+
+#include "model/frontends/cuda/storage/storage.h"
+#include "model/program/ir/limits.h"
+#include "model/text/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cassert>
+#include <cstdint>
+#include <set>
+#include <vector>
+
+namespace coalescope::cuda {
+
+MemoryAccesses::MemoryAccesses(Storage& parts)
+    : m_unit(*parts.compilation.unit)
+    , m_gpu(parts.compilation.gpu)
+    , m_mode(parts.mode)
+    , m_builder(parts.builder)
+    , m_reporter(parts.reporter)
+    , m_callStack(parts.callStack)
+    , m_arrays(parts.arrays)
+    , m_places(parts.places)
+{
+}
+
+void MemoryAccesses::request(const Value& place, const Movement& movement)
+{
+    if (!m_places.isInMemory(place)) {
+        if (!place.operand.isConstant() && m_mode == Mode::Kernel && place.source && !m_compilerUnrolls) {
+            m_reporter.warn(
+                Diagnostic::Kind::Remark, *place.source,
+                fmt::format("{} has an index that is not constant, so the compiler may keep this per-thread array in "
+                            "local memory; it is counted as registers",
+                            m_reporter.label(*place.source)));
+        }
+        return;
+    }
+    if (m_mode == Mode::Host)
+        return;
+
+    const std::vector<int>& origins = m_builder.members(place.operand.origins);
+    if (movement.space || origins.empty())
+        return requestIn(movement.space.value_or(Space::Global), place, movement);
+    std::set<Space> spaces;
+    for (int origin : origins) {
+        if (isArrayOrigin(origin))
+            spaces.insert(m_arrays[origin].info.space);
+    }
+    if (spaces.size() == 1 && isArrayOrigin(origins.front()))
+        requestIn(*spaces.begin(), place, movement);
+    else
+        requestInEach(spaces, place, movement);
+}
+
+/// For a generic pointer: the lanes in each space make a request of their own.
+void MemoryAccesses::requestInEach(const std::set<Space>& spaces, const Value& place, const Movement& movement)
+{
+    const Operand middle = m_builder.compute(Op::Add, Scalar::I64, place.operand, constant(regionStart(1) / 2));
+    const Operand region = m_builder.compute(Op::Shr, Scalar::I64, middle, constant(regionBits));
+    for (Space space : spaces) {
+        const Operand isInSpace = space == Space::Global
+            ? m_builder.compute(Op::LessEqual, Scalar::I64, constant(firstGlobalRegion), region)
+            : m_builder.compute(Op::Equal, Scalar::I64, constant(regionOf(biasOf(space))), region);
+        m_builder.open(Op::If, isInSpace, place.source->span);
+        requestIn(space, place, movement);
+        m_builder.close();
+    }
+}
+
+void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& movement)
+{
+    const Node& shown = place.object ? *place.objectSource : *place.source;
+    const Type& type = *place.type;
+    if (!movement.bytes && !type.isScalar() && !type.isStruct() && !type.isArray())
+        return m_reporter.warn(
+            Diagnostic::Kind::NotCounted, shown,
+            fmt::format("{} is not counted: the size of {} is not known", m_reporter.label(shown), type.name));
+    if (!movement.bytes && type.hasVirtuals)
+        m_reporter.warn(
+            Diagnostic::Kind::CompilerMayDiffer, shown,
+            fmt::format("{} is counted whole, though a copy leaves out its pointer to the virtual functions",
+                        m_reporter.label(shown)));
+
+    const Split split = splitOf(space, place, movement, shown);
+    const int array = touchArrays(space, place, movement.operation);
+    const int written = writtenIndex(space, place, movement, shown, array);
+    for (int part = 0; part < split.count; ++part) {
+        const Value piece = m_places.part(place, place.type, std::int64_t{part} * split.width);
+        m_builder.emit({.op = Op::Access, .target = static_cast<int>(count()), .span = shown.span}, piece.operand);
+        m_log.notes.push_back({.written = written,
+                               .part = part,
+                               .instruction = {space, movement.operation, split.width, movement.matrices},
+                               .array = array,
+                               .alignment = piece.alignment,
+                               .skew = piece.skew,
+                               .object = place.object,
+                               .isFixed = place.isVolatile || movement.bytes || movement.operation == Operation::Atomic,
+                               .isRestricted = array >= 0 && m_arrays[array].isRestricted});
+    }
+}
+
+/// The instructions that this GPU needs for the movement.
+Split MemoryAccesses::splitOf(Space space, const Value& place, const Movement& movement, const Node& shown) const
+{
+    const Type& type = *place.type;
+    try {
+        if (movement.matrices) {
+            checkInstruction(m_gpu, {space, movement.operation, movement.bytes, movement.matrices});
+            return {movement.bytes, 1};
+        }
+        if (movement.bytes)
+            return splitAccess(m_gpu, space, movement.operation, movement.bytes, movement.bytes);
+        if (type.bytes > std::int64_t{limits::copyParts} * std::min(type.alignment, 16))
+            throw InputError(
+                fmt::format("copying a {} takes more than the limit of {} instructions", type.name, limits::copyParts));
+        const int provenAlignment = place.skew ? place.skew & -place.skew : place.alignment;
+        return splitAccess(m_gpu, space, movement.operation, static_cast<int>(type.stride()),
+                           std::min(type.alignment, provenAlignment));
+    } catch (const InputError& error) {
+        m_reporter.fail(shown, error.cause());
+    }
+}
+
+/// Notes a store to each array that the place may be in. Returns the array, or -1 unless there is just one.
+int MemoryAccesses::touchArrays(Space space, const Value& place, Operation operation)
+{
+    int last = -1;
+    int candidates = 0;
+    for (int origin : m_builder.members(place.operand.origins)) {
+        if (!isArrayOrigin(origin) || m_arrays[origin].info.space != space)
+            continue;
+        last = origin;
+        ++candidates;
+        if (operation != Operation::Load && !m_arrays[origin].firstStore)
+            m_arrays[origin].firstStore = count();
+    }
+    return candidates == 1 ? last : -1;
+}
+
+/// The trips of an unrolled loop share an entry, while each inlined call has its own.
+int MemoryAccesses::writtenIndex(Space space, const Value& place, const Movement& movement, const Node& shown,
+                                 int array)
+{
+    const auto [found, isNew] = m_writtenIndices.try_emplace(
+        {&shown, place.source, m_callStack.current().path, space, movement.operation, movement.ordinal},
+        static_cast<int>(m_log.written.size()));
+    if (isNew) {
+        m_log.written.push_back({movement.label.empty() ? m_reporter.label(shown) : movement.label, shown.span, array});
+        m_writtenNodes.push_back(&shown);
+    } else if (m_log.written[found->second].array != array) {
+        m_log.written[found->second].array = -1;
+    }
+    if (m_log.written.size() > limits::sites)
+        m_unit.exceed(shown.span,
+                      fmt::format("the kernel has more than the limit of {} accesses", grouped(limits::sites)));
+    return found->second;
+}
+
+Value MemoryAccesses::asOneObject(Value value)
+{
+    constexpr int largest = 32;
+    if (value.isStruct() && value.type->bytes <= largest && !value.object && m_places.isInMemory(value)) {
+        value.object = ++m_objects;
+        value.objectSource = value.source;
+    }
+    return value;
+}
+
+bool MemoryAccesses::endsWithPlainAccessOf(const Node& expression) const
+{
+    assert(count() > 0);
+    const AccessNote& last = m_log.notes.back();
+    return !last.isFixed && m_writtenNodes[last.written] == &expression;
+}
+
+void MemoryAccesses::rollBack(std::size_t kept)
+{
+    m_log.notes.resize(kept);
+    for (int array = 0; array < m_arrays.size(); ++array) {
+        if (m_arrays[array].firstStore >= kept)
+            m_arrays[array].firstStore.reset();
+    }
+}
+
+} // namespace coalescope::cuda

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "model/frontends/cuda/storage/storagefwd.h"
+#include "model/memory/rules.h"
+#include "model/program/ir/accesses.h"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace coalescope::cuda {
+
+/// How a memory instruction moves an lvalue, where that is not as its type says.
+struct Movement {
+    Operation operation = Operation::Load;
+    int bytes = 0; ///< not 0: the instruction's width is fixed
+    int matrices = 0;
+    std::optional<Space> space;
+    std::string label;
+    int ordinal = 0; ///< among the instructions of one `asm`
+};
+
+/// Turns a use of an lvalue in memory into Access steps, and keeps the log that the passes need about them.
+class MemoryAccesses {
+public:
+    explicit MemoryAccesses(Storage& parts);
+
+    /// One instruction, or several where the type is too wide. A per-thread variable needs none.
+    void request(const Value& place, const Movement& movement);
+    /// A small struct in memory that a function gets by reference stays one access of the source, whatever the function
+    /// does with its members.
+    Value asOneObject(Value value);
+    /// While the result lives: an index that is not constant here would be so for a compiler.
+    [[nodiscard]] Override<bool> assumeUnrolled(bool unrolled)
+    {
+        return {m_compilerUnrolls, m_compilerUnrolls || unrolled};
+    }
+
+    /// The Access steps so far.
+    std::size_t count() const { return m_log.notes.size(); }
+    /// Whether the last access is a plain one of this expression.
+    bool endsWithPlainAccessOf(const Node& expression) const;
+    void rollBack(std::size_t kept);
+    AccessLog takeLog() { return std::move(m_log); }
+
+private:
+    void requestInEach(const std::set<Space>& spaces, const Value& place, const Movement& movement);
+    void requestIn(Space space, const Value& place, const Movement& movement);
+    Split splitOf(Space space, const Value& place, const Movement& movement, const Node& shown) const;
+    int touchArrays(Space space, const Value& place, Operation operation);
+    int writtenIndex(Space space, const Value& place, const Movement& movement, const Node& shown, int array);
+
+    Unit& m_unit;
+    const Architecture& m_gpu;
+    const Mode& m_mode;
+    Builder& m_builder;
+    Reporter& m_reporter;
+    CallStack& m_callStack;
+    Arrays& m_arrays;
+    Places& m_places;
+
+    AccessLog m_log;
+    std::vector<const Node*> m_writtenNodes; ///< as `m_log.written`
+    std::map<std::tuple<const Node*, const Node*, int, Space, Operation, int>, int> m_writtenIndices;
+    int m_objects = 0;
+    bool m_compilerUnrolls = false;
+};
+
+} // namespace coalescope::cuda

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/frontends/cuda/sema/semantics.h"
+#include "model/frontends/cuda/storage/arrays.h"
+#include "model/frontends/cuda/storage/checkpoints.h"
+#include "model/frontends/cuda/storage/contents.h"
+#include "model/frontends/cuda/storage/memoryaccesses.h"
+#include "model/frontends/cuda/storage/places.h"
+#include "model/frontends/cuda/storage/unknowns.h"
+
+namespace coalescope::cuda {
+
+/// The parts of a pass that know where values are kept: in per-thread variables, or in the kernel's arrays.
+struct Storage : Semantics {
+    using Semantics::Semantics;
+
+    Unknowns unknowns{*this};
+    Arrays arrays{*this};
+    Contents contents{*this};
+    MemoryAccesses accesses{*this};
+    Places places{*this};
+    Checkpoints checkpoints{*this};
+};
+
+} // namespace coalescope::cuda

@@ -1,0 +1,118 @@
+#include "model/frontends/ptx/instruction.h"
+
+#include "model/text/wording.h"
+#include "model/text/words.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coalescope::ptx {
+
+namespace {
+
+/// Splits at a mark, but not between one of the `openers` and one of the `closers`.
+std::vector<std::string_view> splitOutside(std::string_view text, char mark, std::string_view openers = "[{",
+                                           std::string_view closers = "]}")
+{
+    std::vector<std::string_view> parts;
+    int depth = 0;
+    std::size_t begin = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        depth += holdsText(openers, text.substr(i, 1)) - holdsText(closers, text.substr(i, 1));
+        if (text[i] == mark && depth <= 0) {
+            parts.push_back(trimmed(text.substr(begin, i - begin)));
+            begin = i + 1;
+        }
+    }
+    parts.push_back(trimmed(text.substr(begin)));
+    return parts;
+}
+
+std::string_view withoutBrackets(std::string_view text)
+{
+    return text.substr(1, text.size() - 2);
+}
+
+Statement statementOf(std::string_view text)
+{
+    Statement statement;
+    text.remove_prefix(std::min(text.find_first_not_of("{} \t"), text.size()));
+    if (text.starts_with('@')) {
+        const std::string_view guard = text.substr(1, text.find(' ') - 1);
+        statement.isGuardNegated = guard.starts_with('!');
+        statement.guard = guard.substr(statement.isGuardNegated ? 1 : 0);
+        text = trimmed(text.substr(guard.size() + 1));
+    }
+    if (text.empty() || text.starts_with('.'))
+        return statement;
+
+    const std::size_t end = std::min(text.find_first_of(" \t{[%"), text.size());
+    statement.opcode = text.substr(0, end);
+    statement.qualifiers = splitOutside(statement.opcode, '.');
+    statement.operands = splitOutside(text.substr(end), ',');
+    return statement;
+}
+
+} // namespace
+
+bool Statement::has(std::string_view words) const
+{
+    // `shared::cta` is `shared`.
+    return std::any_of(qualifiers.begin(), qualifiers.end(),
+                       [&](std::string_view part) { return isOneOf(part.substr(0, part.find(':')), words); });
+}
+
+bool Statement::hasAddress() const
+{
+    return std::any_of(operands.begin(), operands.end(),
+                       [](std::string_view operand) { return holdsText(operand, "["); });
+}
+
+std::optional<ir::Scalar> Statement::type() const
+{
+    using ir::Scalar;
+    const std::string_view last = qualifiers.back();
+    const bool isSigned = last.starts_with('s');
+    if (last.ends_with("64"))
+        return isSigned ? Scalar::I64 : Scalar::U64;
+    if (last.ends_with("32") || last.ends_with("16x2"))
+        return isSigned ? Scalar::I32 : Scalar::U32;
+    if (last.ends_with("16"))
+        return isSigned ? Scalar::I16 : Scalar::U16;
+    if (isOneOf(last, "b8 u8 s8"))
+        return isSigned ? Scalar::I8 : Scalar::U8;
+    return std::nullopt;
+}
+
+int Statement::count(char letter) const
+{
+    for (const char digit : {'8', '4', '2'}) {
+        if (has(std::string{letter, digit}))
+            return digit - '0';
+    }
+    return 1;
+}
+
+std::vector<std::string_view> Statement::results() const
+{
+    const std::string_view first = operands.front();
+    return splitOutside(first.starts_with('{') ? withoutBrackets(first) : first, ',');
+}
+
+std::vector<Statement> statementsOf(std::string_view code)
+{
+    std::vector<Statement> statements;
+    for (std::string_view text : splitOutside(code, ';', "[", "]"))
+        statements.push_back(statementOf(text));
+    return statements;
+}
+
+std::vector<std::string_view> termsOfAddress(std::string_view operand)
+{
+    return splitOutside(withoutBrackets(operand), '+');
+}
+
+} // namespace coalescope::ptx

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/memory/request.h"
+#include "model/support/diagnostic.h"
+
+#include <vector>
+
+namespace coalescope {
+
+constexpr std::size_t mostListedThreads = 65536;
+
+/// Byte addresses by thread number. A thread without one is inactive.
+using ThreadAddresses = std::vector<std::optional<Address>>;
+
+struct AddressList {
+    ThreadAddresses addresses;
+    std::vector<Diagnostic> warnings;
+};
+
+/// Reads UTF-8 text: bare numbers, a bracketed list, "Thread 3 -> Address 140" lines, or a table.
+/// Throws InputError, whose place has no file.
+AddressList readAddressList(std::string_view text);
+
+} // namespace coalescope

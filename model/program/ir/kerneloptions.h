@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/support/dim3.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace coalescope {
+
+/// What an array holds, so that values loaded from it are known.
+struct ArrayContents {
+    enum class Kind { Formula, Random, List };
+
+    Kind kind = Kind::Formula;
+    std::string formula; ///< a C expression of the element index `i`
+    std::uint64_t seed = 1;
+    std::int64_t low = 0; ///< random values run from `low` to `high`, inclusive
+    std::int64_t high = 255;
+    std::vector<std::int64_t> values; ///< elements past the list are unknown
+
+    bool operator==(const ArrayContents&) const = default;
+};
+
+/// The user's choices about a source. Whatever is left empty is taken from the source, or invented and flagged.
+struct KernelOptions {
+    std::string kernelName;
+    std::optional<Dim3> grid;
+    std::optional<Dim3> block;
+    std::map<std::string, std::string> values; ///< by parameter name: an integer, or a type for a type parameter
+    std::map<std::string, ArrayContents> contents; ///< by array name
+    bool merge = false;
+
+    bool operator==(const KernelOptions&) const = default;
+};
+
+} // namespace coalescope

@@ -1,0 +1,44 @@
+#include "model/program/passes/sites.h"
+
+namespace coalescope::ir {
+
+std::vector<AccessSite> assignSites(Program& program, const AccessLog& log)
+{
+    const std::vector<WrittenAccess>& written = log.written;
+    const std::vector<AccessNote>& notes = log.notes;
+    struct Found {
+        int site = 0;
+        bool mergeable = false;
+    };
+    const auto keyOf = [](const AccessNote& note) { return std::pair(note.part, note.instruction); };
+    std::vector<std::map<std::pair<int, Instruction>, Found>> found(written.size());
+    std::vector<int> order;
+    for (const ProgramStep& step : program.steps) {
+        if (step.op != Op::Access)
+            continue;
+        const AccessNote& note = notes[step.target];
+        if (found[note.written].empty())
+            order.push_back(note.written);
+        found[note.written][keyOf(note)].mergeable |= note.mergeable;
+    }
+
+    std::vector<AccessSite> sites;
+    for (int index : order) {
+        const WrittenAccess& access = written[index];
+        const bool isSplit = found[index].begin()->first.first != found[index].rbegin()->first.first;
+        int part = 0;
+        for (auto& [key, entry] : found[index]) {
+            entry.site = static_cast<int>(sites.size());
+            sites.push_back({access.label, program.source->place(access.span), key.second, access.array,
+                             isSplit ? part++ : 0, isSplit ? static_cast<int>(found[index].size()) : 1,
+                             entry.mergeable});
+        }
+    }
+    for (ProgramStep& step : program.steps) {
+        if (step.op == Op::Access)
+            step.target = found[notes[step.target].written][keyOf(notes[step.target])].site;
+    }
+    return sites;
+}
+
+} // namespace coalescope::ir

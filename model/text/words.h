@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+namespace coalescope {
+
+/// Whether a word is in a list of words with a space between each two.
+constexpr bool isOneOf(std::string_view word, std::string_view words)
+{
+    if (word.empty())
+        return false;
+    for (std::size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+            return true;
+    }
+    return false;
+}
+
+/// The words of such a list.
+inline std::vector<std::string_view> wordsOf(std::string_view words)
+{
+    std::vector<std::string_view> found;
+    for (std::size_t begin = 0; begin < words.size();) {
+        const std::size_t end = std::min(words.find(' ', begin), words.size());
+        found.push_back(words.substr(begin, end - begin));
+        begin = end + 1;
+    }
+    return found;
+}
+
+constexpr bool holdsText(std::string_view text, std::string_view part)
+{
+    return text.find(part) != std::string_view::npos;
+}
+
+inline bool holdsAny(std::string_view text, std::initializer_list<std::string_view> parts)
+{
+    return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) { return holdsText(text, part); });
+}
+
+inline bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts)
+{
+    return std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return text.starts_with(start); });
+}
+
+} // namespace coalescope

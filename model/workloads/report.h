@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/explain/diagnosis.h"
+#include "model/memory/cachemodel.h"
+#include "model/scenario/scenario.h"
+
+namespace coalescope {
+
+/// One memory instruction, summed over everything that ran it.
+struct AccessReport {
+    int id = 0;
+    std::string kernel;
+    std::string label;
+    Place place;
+    std::optional<std::uint64_t> pc;
+    Instruction instruction;
+    Counts counts;
+    std::string unit; ///< of its cost: "sector", "wavefront"
+    Selection worst; ///< its request with the most excess
+    Verdict verdict = Verdict::Ideal; ///< of that request
+    std::string badge;
+    int part = 0;
+    int parts = 1;
+    bool mergeable = false;
+    bool guessed = false;
+
+    /// Takes the verdict from the worst request.
+    void judge(const Architecture& gpu, const Request& request);
+};
+
+/// The totals of a whole launch, table or trace.
+struct Report {
+    std::string arch;
+    std::string gpu; ///< in words
+    std::string scope; ///< "8 × 8 blocks of 32 × 8 threads"
+    Totals totals;
+    std::vector<AccessReport> accesses;
+    std::vector<Diagnostic> warnings;
+    std::optional<ReuseCounts> reuse;
+    bool estimate = false; ///< from a sample of the blocks, or the part of a trace read so far
+
+    bool exact() const;
+    /// The accesses that made requests, with the most excess first.
+    std::vector<const AccessReport*> worstFirst() const;
+};
+
+} // namespace coalescope

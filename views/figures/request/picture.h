@@ -1,0 +1,80 @@
+#pragma once
+
+#include "model/explain/diagnosis.h"
+#include "model/explain/steps.h"
+#include "model/workloads/shown.h"
+
+#include <QPointF>
+#include <QString>
+
+#include <limits>
+
+namespace coalescope {
+
+/// One request on one GPU, ready to draw.
+struct Picture {
+    Picture(const Architecture& gpu, Shown shown, bool hex);
+
+    Shown shown;
+    QString role; ///< in a comparison: "Before"
+    QString setting; ///< its GPU, in words
+    bool isAfter = false; ///< as in Exhibit
+    Service service;
+    Diagnosis diagnosis;
+    std::vector<AnimationStep> steps;
+    bool hex = false;
+
+    /// Names its pane.
+    QString heading() const { return role.isEmpty() ? setting : role + " · " + setting; }
+    QString address(Address at) const;
+    int lastStep() const { return static_cast<int>(steps.size()) - 1; }
+};
+
+/// A lane's arrow in the user's hand.
+struct LaneDrag {
+    int lane = 0;
+    QPointF at;
+    int pane = 0;
+};
+
+/// All that a picture depends on besides the request, the theme and the size.
+struct PictureState {
+    /// In steps. At a whole number that step is complete; just below it, the step is under way.
+    double time = std::numeric_limits<double>::infinity();
+    LaneMask hovered = 0;
+    LaneMask selected = 0;
+    bool allRows = false; ///< never fold rows to fit the height
+    bool blank = false; ///< only the lanes and the empty memory, for a student to fill in
+    bool hideCost = false; ///< no words or colours that give the count away
+    std::optional<LaneDrag> drag;
+};
+
+/// A picture at a moment of its animation.
+class Moment {
+public:
+    Moment(const Picture& picture, const PictureState& frame);
+
+    const AnimationStep& step() const { return m_picture.steps[static_cast<std::size_t>(m_step)]; }
+    /// How far the current step has come, eased, from 0 to 1.
+    qreal progress() const { return m_progress; }
+    /// How far the first step of this kind has come; 0 if there is none.
+    qreal progressOf(AnimationStep::Kind kind) const;
+    /// How far this transfer or wavefront has been served.
+    qreal served(int index) const;
+    /// The strength of whatever belongs to these lanes: less than 1 while others are in the spotlight.
+    qreal strength(LaneMask lanes) const;
+    /// The hovered lanes, or else the selected ones.
+    LaneMask pointedAt() const { return m_hovered; }
+    /// The lanes pointed at, or else those of the current step.
+    LaneMask spotlight() const { return m_hovered ? m_hovered : step().lanes; }
+
+private:
+    qreal progressOfStep(int index) const;
+
+    const Picture& m_picture;
+    LaneMask m_hovered;
+    int m_step;
+    qreal m_progress;
+};
+
+} // namespace coalescope

@@ -1,0 +1,120 @@
+#include "views/figures/worksheet.h"
+
+#include "model/lessons/quantity.h"
+#include "model/text/dim3text.h"
+#include "model/workloads/inputtypes.h"
+#include "model/workloads/workload.h"
+#include "views/figures/request/figure.h"
+
+namespace coalescope {
+namespace {
+
+constexpr QSizeF paperSize(794, 1123);
+constexpr qreal paperMargin = 24;
+constexpr qsizetype mostListingLines = 28;
+
+/// What the student needs in place of the input panel.
+QStringList listingOf(const Scenario& scenario, const Picture& picture, const Workload& workload)
+{
+    const UserInput& input = scenario.input;
+    QStringList lines;
+    if (typeOf(input).hasSource) {
+        lines = qt(input.source).trimmed().replace('\t', "    ").split('\n').mid(0, mostListingLines);
+    } else if (typeOf(input).hasIndex) {
+        const Pattern& pattern = input.pattern;
+        lines << qt(std::string(nameOf(pattern.space)) + ' ' + pattern.type + " a[], starting at byte "
+                    + std::to_string(pattern.base) + "; block of " + sizeText(workload.kernel()->block))
+              << qt((pattern.when.empty() ? "" : "if (" + pattern.when + ") ")
+                    + std::string(picture.service.request.instruction.verb()) + " a[" + pattern.index + "]");
+    } else {
+        QStringList addresses;
+        for (int lane : Lanes(picture.service.request.mask))
+            addresses << QString("%1→%2").arg(lane).arg(picture.address(picture.service.request.addresses[lane]));
+        lines = wrapped("lane→byte: " + addresses.join(", "), type::address, paperSize.width() - 4 * paperMargin);
+    }
+    QStringList values;
+    if (input.hasLaunch()) {
+        for (const auto& [name, value] : input.options().values)
+            values << qt(name) + " = " + qt(value);
+    }
+    return values.isEmpty() ? lines : lines << "with " + values.join(", ");
+}
+
+Scene composeTask(const LessonPage& page, int number, bool key, const Theme& theme)
+{
+    const auto workload = prepareWorkload(page.scenario.input, page.scenario.gpu);
+    const Shown shown = workload->show(page.scenario.selection);
+    const auto filled = [&](const std::string& text) { return qt(filledText(text, page.scenario)).remove('`'); };
+    const qreal width = paperSize.width() - 4 * paperMargin;
+    Sketch sketch(theme);
+    qreal y = 0;
+    const auto write = [&](const QString& text, const TextStyle& style) {
+        y += sketch.paragraph({2 * paperMargin, y, width, 0}, text, style, theme.ink) + metrics::gap;
+    };
+
+    write(QString("%1. %2").arg(number).arg(filled(page.question)), type::paneTitle);
+    if (key)
+        write("Answer: " + qt(quantityText(page.quantity, evaluateQuantity(page.scenario, page.quantity))) + ". "
+                  + filled(page.explanation),
+              type::body);
+    else
+        write(filled(page.text), type::body);
+    if (!shown.parts.empty()) {
+        const std::vector pictures{Picture(workload->gpu(), shown, false)};
+        for (const QString& line : key ? QStringList() : listingOf(page.scenario, pictures.front(), *workload)) {
+            const qreal indent
+                = static_cast<qreal>(std::find_if(line.begin(), line.end(), [](QChar c) { return c != ' '; })
+                                     - line.begin())
+                * textWidth(" ", type::address);
+            sketch.text({2 * paperMargin + std::min(indent, width / 2), y + metrics::shortestRow / 2},
+                        elided(line, type::address, width - std::min(indent, width / 2)), type::address, theme.ink);
+            y += metrics::shortestRow + 2 * metrics::hair;
+        }
+        const Scene figure = composeFigure(
+            pictures, {.blank = !key}, {.title = false, .numbers = false, .legend = false, .caption = false}, theme,
+            {paperSize.width() - 2 * paperMargin, metrics::longestArrows + metrics::wideSpace});
+        sketch.scene().append(figure, {paperMargin, y - metrics::space});
+        y += figure.size.height();
+    }
+    if (!key) {
+        const qreal start
+            = 2 * paperMargin + sketch.text({2 * paperMargin, y}, "Answer:", type::body, theme.ink) + metrics::space;
+        sketch.line({start, y + metrics::space}, {start + metrics::longestArrows, y + metrics::space}, theme.muted);
+    }
+    sketch.scene().size = {paperSize.width(), y + (key ? metrics::space : metrics::transferHeight)};
+    return std::move(sketch.scene());
+}
+
+} // namespace
+
+std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme)
+{
+    std::vector<Scene> pages;
+    for (bool key : {false, true}) {
+        qreal y = paperSize.height();
+        int number = 0;
+        for (const LessonPage& page : lesson.pages) {
+            if (page.question.empty())
+                continue;
+            const Scene task = composeTask(page, ++number, key, theme);
+            if (y + task.size.height() > paperSize.height() - paperMargin) {
+                Sketch header(theme);
+                const QString title = (key ? "Answer key: " : "") + qt(lesson.title);
+                y = 2 * paperMargin
+                    + header.paragraph({2 * paperMargin, 2 * paperMargin, paperSize.width() - 4 * paperMargin, 0},
+                                       title.left(200), type::headline, theme.ink)
+                    + metrics::wideSpace;
+                pages.push_back(std::move(header.scene()));
+                pages.back().title = title;
+                pages.back().size = paperSize.expandedTo({0, y + task.size.height()});
+            }
+            pages.back().append(task, {0, y});
+            y += task.size.height();
+        }
+    }
+    if (pages.empty())
+        throw InputError("this lesson has no question to put on a worksheet");
+    return pages;
+}
+
+} // namespace coalescope

@@ -1,0 +1,64 @@
+#include "views/widgets/editors/cudahighlighter.h"
+
+#include "model/memory/elementtype.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+namespace coalescope {
+
+CudaHighlighter::CudaHighlighter(QTextDocument* document, const Theme& theme)
+    : QSyntaxHighlighter(document)
+    , m_theme(&theme)
+{
+}
+
+void CudaHighlighter::setTheme(const Theme& theme)
+{
+    if (std::exchange(m_theme, &theme) != &theme)
+        rehighlight();
+}
+
+void CudaHighlighter::highlightBlock(const QString& text)
+{
+    enum { InCode, InComment };
+    constexpr qsizetype longestHighlighted = 2000;
+    static const QRegularExpression token(R"(//.*|/\*|"(?:[^"\\]|\\.)*"|^\s*#\s*\w+|\w[\w']*)");
+    static const QSet<QString> keywords{
+        "alignas",   "asm",      "auto",    "break",    "case",        "class",    "const",
+        "constexpr", "continue", "default", "do",       "else",        "enum",     "extern",
+        "false",     "for",      "if",      "inline",   "namespace",   "operator", "reinterpret_cast",
+        "return",    "signed",   "sizeof",  "static",   "static_cast", "struct",   "switch",
+        "template",  "true",     "typedef", "typename", "union",       "using",    "void",
+        "volatile",  "while"};
+    static const QSet<QString> builtIns{"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"};
+
+    bool inComment = previousBlockState() == InComment;
+    for (qsizetype at = 0, commentStart = 0; at < std::min(text.size(), longestHighlighted);) {
+        if (inComment) {
+            const qsizetype close = text.indexOf("*/", at);
+            inComment = close < 0;
+            at = inComment ? text.size() : close + 2;
+            setFormat(static_cast<int>(commentStart), static_cast<int>(at - commentStart), m_theme->muted);
+            continue;
+        }
+        const QRegularExpressionMatch match = token.match(text, at);
+        if (!match.hasMatch())
+            break;
+        const QString word = match.captured().trimmed();
+        at = match.capturedEnd();
+        commentStart = match.capturedStart();
+        inComment = word == "/*";
+        const QColor colour = word.startsWith('/')                                       ? m_theme->muted
+            : word.startsWith('"') || word.front().isDigit()                             ? m_theme->fair
+            : builtIns.contains(word)                                                    ? m_theme->good
+            : word.startsWith('#') || word.startsWith("__")                              ? m_theme->series(3)
+            : keywords.contains(word) || findElementType(word.toStdString()).has_value() ? m_theme->accent
+                                                                                         : QColor();
+        if (colour.isValid())
+            setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()), colour);
+    }
+    setCurrentBlockState(inComment ? InComment : InCode);
+}
+
+} // namespace coalescope

@@ -1,0 +1,144 @@
+#include "views/widgets/inputs/patternpanel.h"
+
+#include "model/program/ir/kernel.h"
+#include "model/text/wording.h"
+#include "model/workloads/report.h"
+#include "views/controls/appearance.h"
+#include "views/controls/controls.h"
+#include "views/figures/request/warpmap.h"
+#include "views/widgets/editors/sourceedit.h"
+#include "views/widgets/inputs/accesskindform.h"
+#include "views/widgets/inputs/parametersliders.h"
+#include "views/widgets/picture/sceneview.h"
+
+#include <QtMath>
+
+namespace coalescope {
+
+PatternPanel::PatternPanel(QWidget* parent)
+    : QWidget(parent)
+    , m_block(new SizeEdit("Block size"))
+    , m_grid(new SizeEdit("Grid size"))
+    , m_base(new NumberBox("Base"))
+    , m_index(new ExpressionEdit("Index"))
+    , m_when(new ExpressionEdit("Active when"))
+    , m_error(makeParagraph("Pattern error", "error"))
+    , m_parameters(new ParameterSliders)
+    , m_warpTitle(makeLabel({}, "section"))
+    , m_warpMap(new SceneView("Warps of the block"))
+{
+    QFormLayout* form = makeForm();
+    m_kind = new AccessKindForm(form, this);
+    form->addRow("Block", makeRow({m_block, makeLabel("Grid"), m_grid}));
+    form->addRow("Base", m_base);
+    m_base->setSuffix(" B");
+    m_base->setAlignment(Qt::AlignLeft);
+    m_base->setSingleStep(4);
+    m_base->setToolTip("Where the array starts, in bytes from an aligned allocation");
+    m_index->setToolTip(
+        "A C expression of threadIdx, blockIdx, blockDim and gridDim. Any other name becomes a slider.");
+    m_when->setPlaceholderText("always");
+    m_error->hide();
+
+    QVBoxLayout* column = makeColumn(this, metrics::panelPadding);
+    column->addLayout(form);
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{makeLabel("Index", "section"), m_index, makeLabel("Active when", "section"),
+                                         m_when, m_error, m_parameters, m_warpTitle, m_warpMap})
+        column->addWidget(widget);
+    column->addStretch();
+
+    m_warpMap->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_warpMap->viewport()->setCursor(Qt::PointingHandCursor);
+    m_warpMap->setComposer([this](const Theme& theme, const QSizeF& room) {
+        return composeWarpMap(m_shownBlock, m_warpSize, m_warp, m_hovered, theme,
+                              std::min<qreal>(room.width(), metrics::inputPanelWidth));
+    });
+    connect(m_warpMap, &SceneView::clicked, this, [this](const Hotspot& spot) { emit warpPicked(spot.index); });
+    connect(m_warpMap, &SceneView::hovered, this, &PatternPanel::hovered);
+    connectEditors();
+}
+
+void PatternPanel::connectEditors()
+{
+    connect(m_kind, &AccessKindForm::kindEdited, this, [this](const AccessKind& kind) {
+        emit edited({"Change access", [kind](Scenario& scenario) { kind.applyTo(scenario.input.pattern); }});
+    });
+    connect(m_block, &SizeEdit::sizeEdited, this,
+            [this](const std::optional<Dim3>& size) { emit edited(blockEdit(size)); });
+    connect(m_grid, &SizeEdit::sizeEdited, this,
+            [this](const std::optional<Dim3>& size) { emit edited(gridEdit(size)); });
+    connect(m_base, &NumberBox::numberEdited, this, [this](std::int64_t base) {
+        emit edited({"Change base", [base](Scenario& scenario) { scenario.input.pattern.base = base; }});
+    });
+    connect(m_index, &SourceEdit::sourceEdited, this,
+            [this](const std::string& text, const QString& gesture) { emit edited(indexEdit(text, gesture)); });
+    connect(m_when, &SourceEdit::sourceEdited, this, [this](const std::string& text, const QString& gesture) {
+        emit edited({"Edit condition", [text](Scenario& scenario) { scenario.input.pattern.when = text; }, gesture});
+    });
+    connect(m_parameters, &ParameterSliders::edited, this, &PatternPanel::edited);
+}
+
+void PatternPanel::setInput(const UserInput& input)
+{
+    m_kind->setKind(AccessKind::of(input.pattern));
+    m_block->setSize(input.patternOptions.block);
+    m_grid->setSize(input.patternOptions.grid);
+    m_base->setNumber(input.pattern.base);
+    m_index->setSource(input.pattern.index);
+    m_when->setSource(input.pattern.when);
+    m_parameters->setValues(input.patternOptions.values);
+}
+
+void PatternPanel::setResult(const Kernel& kernel, const Shown& shown)
+{
+    m_parameters->setParameters(kernel.parameters);
+    m_warpSize = kernel.gpu->warpSize;
+    m_block->setDefault({static_cast<std::uint32_t>(m_warpSize)});
+    m_grid->setDefault({});
+    m_shownBlock = kernel.block;
+    m_warp = shown.selection.position.value_or(RequestPosition()).warp;
+    m_warpTitle->setText(shown.warps == 1 ? QString("The block is one warp")
+                                          : QString("The block is %1 warps · click one").arg(shown.warps));
+    fitWarpMap();
+}
+
+void PatternPanel::fitWarpMap()
+{
+    const Scene widest = composeWarpMap(m_shownBlock, m_warpSize, m_warp, 0, themeOf(this), metrics::inputPanelWidth);
+    m_warpMap->setFixedHeight(qCeil(widest.size.height()));
+    m_warpMap->refresh();
+}
+
+void PatternPanel::setError(const std::optional<InputError>& error)
+{
+    const auto placeIn = [&](std::string_view field) {
+        return error && error->place().file == field ? std::optional(error->place()) : std::nullopt;
+    };
+    m_index->setError(placeIn(indexField));
+    m_when->setError(placeIn(whenField));
+    showText(m_error, error ? qt(capitalized(error->cause())) + '.' : QString());
+}
+
+void PatternPanel::setHovered(LaneMask lanes)
+{
+    m_hovered = lanes;
+    m_warpMap->refresh();
+}
+
+Edit indexEdit(const std::string& text, const QString& gesture)
+{
+    return {"Edit index", [text](Scenario& scenario) { scenario.input.pattern.index = text; }, gesture};
+}
+
+Edit blockEdit(const std::optional<Dim3>& size)
+{
+    return {"Change block", [size](Scenario& scenario) { scenario.input.options().block = size; }, "block"};
+}
+
+Edit gridEdit(const std::optional<Dim3>& size)
+{
+    return {"Change grid", [size](Scenario& scenario) { scenario.input.options().grid = size; }, "grid"};
+}
+
+} // namespace coalescope

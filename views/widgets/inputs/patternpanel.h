@@ -1,0 +1,62 @@
+#pragma once
+
+#include "model/program/ir/kernel.h"
+#include "model/workloads/shown.h"
+#include "views/controls/edit.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace coalescope {
+
+class AccessKindForm;
+class ExpressionEdit;
+class NumberBox;
+class ParameterSliders;
+class SceneView;
+class SizeEdit;
+
+/// The Pattern input: what each thread touches, as an expression.
+class PatternPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PatternPanel(QWidget* parent = nullptr);
+
+    void setInput(const UserInput& input);
+    void setResult(const Kernel& kernel, const Shown& shown);
+    void setError(const std::optional<InputError>& error);
+    void setHovered(LaneMask lanes);
+
+signals:
+    void edited(const coalescope::Edit& edit);
+    void warpPicked(int warp);
+    void hovered(coalescope::LaneMask lanes);
+
+private:
+    void connectEditors();
+    void fitWarpMap();
+
+    AccessKindForm* m_kind;
+    SizeEdit* m_block;
+    SizeEdit* m_grid;
+    NumberBox* m_base;
+    ExpressionEdit* m_index;
+    ExpressionEdit* m_when;
+    QLabel* m_error;
+    ParameterSliders* m_parameters;
+    QLabel* m_warpTitle;
+    SceneView* m_warpMap;
+    Dim3 m_shownBlock;
+    int m_warpSize = 32;
+    int m_warp = 0;
+    LaneMask m_hovered = 0;
+};
+
+Edit indexEdit(const std::string& text, const QString& gesture);
+/// Edits that set the launch of the pattern or kernel in use.
+Edit blockEdit(const std::optional<Dim3>& size);
+Edit gridEdit(const std::optional<Dim3>& size);
+
+} // namespace coalescope
