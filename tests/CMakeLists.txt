@@ -32,6 +32,7 @@ if(NOT COALESCOPE_MODEL_ONLY)
     target_link_libraries(gui_tests PRIVATE coalescope_app Qt6::Svg)
     target_compile_definitions(gui_tests PRIVATE COALESCOPE_PROGRAM="$<TARGET_FILE:coalescope>")
     coalescope_precompile(gui_tests <QtWidgets>)
+    add_subdirectory(session)
     add_subdirectory(views)
     add_subdirectory(app)
 

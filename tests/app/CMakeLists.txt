@@ -5,6 +5,7 @@ coalescope_suites(gui_tests
     installtest.cpp
     kernelwindowtest.cpp
     monkeytest.cpp
+    optionstest.cpp
     patternwindowtest.cpp
     recoverytest.cpp
     reloadtest.cpp

@@ -1,0 +1,88 @@
+#include "tests/session/scriptedsession.h"
+
+#include <QObject>
+
+#include <cstdint>
+
+namespace coalescope::test {
+
+class WhatIfSessionTest : public QObject {
+    Q_OBJECT
+
+    static Scenario transpose() { return kernelScenario(h100Source("transpose_tiled")); }
+    static std::uint64_t conflictsOf(const Session& session)
+    {
+        return session.workspace.evaluator.report()->totals.sum().conflicts();
+    }
+
+    // 8 × 8 blocks read 32 columns each, and a column lies in one bank.
+    static constexpr std::uint64_t transposeConflicts = 64 * 32 * 31;
+
+private slots:
+    void aFixIsOneUndoStepAndGoesWithItsText()
+    {
+        ScriptedSession session(transpose());
+        session.fixes.setWanted(true);
+        session.settle();
+        QVERIFY(!session.fixes.fixes().empty());
+        session.fixes.apply(session.fixes.fixes().front());
+        QVERIFY(session.fixes.fixes().empty());
+        session.settle();
+        QCOMPARE(conflictsOf(session), 0U);
+        session.undo();
+        QCOMPARE(conflictsOf(session), transposeConflicts);
+    }
+
+    void layoutTrialsReplaceEachOther()
+    {
+        ScriptedSession session(transpose());
+        QVERIFY(session.layout.follow());
+        QVERIFY(session.layout.attempt({.array = "tile", .padding = 1})->isApplied);
+        QVERIFY(session.layout.attempt({.array = "tile", .padding = 2})->isApplied);
+        session.settle();
+        // Rows of 34 words put two lanes in each even bank; 1 + 2 more would have none.
+        QCOMPARE(conflictsOf(session), 64U * 32);
+        session.undo();
+        QCOMPARE(session.scenario().input.source, transpose().input.source);
+    }
+
+    void aPinnedPaneKeepsItsCost()
+    {
+        ScriptedSession session(patternScenario("threadIdx.x * 8"));
+        Differences last;
+        connect(&session.comparer, &Comparer::counted, this, [&](const Differences& counted) { last = counted; });
+        session.comparer.pinAsBefore();
+        session.setIndex("threadIdx.x");
+        QCOMPARE(last.rows.at(0).panes.at(0)->sectors, 32U);
+        QCOMPARE(last.rows.at(0).panes.at(1)->sectors, 4U);
+    }
+
+    void aComparisonHasAtMostFourPanes()
+    {
+        ScriptedSession session;
+        for (int i = 0; i < 5; ++i)
+            session.comparer.addGpu();
+        QCOMPARE(session.scenario().comparison.size(), 3U);
+    }
+
+    void movingAlongASweepNeedsNoNewSweep()
+    {
+        ScriptedSession session(patternScenario("threadIdx.x * stride"));
+        session.sweeper.updateAxes();
+        waitForSignal(session.sweeper, &Sweeper::finished, [&] { session.sweeper.run({"stride=1..8"}); });
+        for (const SweepPoint& point : session.sweeper.sweep().runs.at(0).points)
+            QCOMPARE(point.totals->sum().sectors, static_cast<std::uint64_t>(4 * point.x));
+        session.settle();
+        session.sweeper.moveTo(3, 0);
+        session.settle();
+        QCOMPARE(session.workspace.evaluator.report()->totals.sum().sectors, 12U);
+        session.sweeper.run({"stride=1..8"});
+        QVERIFY(!LatestJob::anyRunning());
+    }
+};
+
+COALESCOPE_SUITE(WhatIfSessionTest)
+
+} // namespace coalescope::test
+
+#include "whatifsessiontest.moc"
