@@ -4,7 +4,6 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 add_library(coalescope_session STATIC)
 set_target_properties(coalescope_session PROPERTIES AUTOMOC ON)
 target_link_libraries(coalescope_session PUBLIC coalescope_model Qt6::Gui)
-coalescope_precompile(coalescope_session <QtCore>)
 
 coalescope_folder(coalescope_session session/document
     document.cpp evaluator.cpp latestjob.cpp recentfiles.cpp safefile.cpp viewstate.h workspace.cpp)
@@ -19,7 +18,9 @@ add_library(coalescope_app STATIC)
 set_target_properties(coalescope_app PROPERTIES AUTOMOC ON)
 target_link_libraries(coalescope_app PUBLIC coalescope_session coalescope_views)
 target_compile_definitions(coalescope_app PUBLIC COALESCOPE_VERSION="${PROJECT_VERSION}")
-coalescope_precompile(coalescope_app <QtWidgets>)
+if(COALESCOPE_PRECOMPILE)
+    target_precompile_headers(coalescope_app REUSE_FROM coalescope_views)
+endif()
 
 coalescope_folder(coalescope_app cli
     analyzecommand.cpp arguments.cpp figureoptions.cpp inputoptions.cpp listcommands.cpp rendercommand.cpp terminal.cpp

@@ -4,7 +4,8 @@ set(app_id org.coalescope.Coalescope)
 set(doc_dir ${CMAKE_INSTALL_DATADIR}/doc/coalescope)
 
 install(TARGETS coalescope)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE desktop/copyright DESTINATION ${doc_dir})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md ${PROJECT_SOURCE_DIR}/LICENSE
+    desktop/copyright DESTINATION ${doc_dir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_dir} FILES_MATCHING REGEX "\\.(md|png|svg|gif)$")
 
 if(UNIX AND NOT APPLE)

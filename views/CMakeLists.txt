@@ -9,8 +9,10 @@ set_source_files_properties(${resource_sources} PROPERTIES SKIP_UNITY_BUILD_INCL
 add_library(coalescope_views STATIC ${resource_sources})
 set_target_properties(coalescope_views PROPERTIES AUTOMOC ON)
 target_link_libraries(coalescope_views
-    PUBLIC coalescope_model Qt6::Widgets
-    PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport GIF::GIF)
+    PUBLIC coalescope_model Qt6::Widgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6
+    PRIVATE GIF::GIF)
+
+# Qt's headers take longer to precompile than any folder takes to compile, so the app uses this copy too.
 coalescope_precompile(coalescope_views <QtWidgets>)
 
 coalescope_folder(coalescope_views scene page.cpp scene.cpp scenepainter.cpp sketch.cpp theme.cpp)

@@ -70,8 +70,9 @@ ExitStatus runAnalyze(const Arguments& arguments)
 
     Report report = [&] {
         TerminalProgress progress;
-        return sample ? workload->estimate(static_cast<std::uint64_t>(*sample), progress.job())
-                      : workload->analyze(progress.job());
+        if (sample)
+            return workload->estimate(static_cast<std::uint64_t>(*sample), progress.job());
+        return workload->analyze(progress.job());
     }();
     if (reuse.value_or(!sample && report.totals.sum().requests <= mostRequestsForReuse))
         report.reuse = countReuse(*workload);

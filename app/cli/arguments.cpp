@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include "model/text/wording.h"
+#include "views/export/figureformats.h"
 
 namespace coalescope {
 namespace {
@@ -38,7 +39,7 @@ constexpr OptionSpec optionSpecs[]{
     {AnalyzeOptions, "reuse", "on|off", "the cache pass (on up to 100,000 requests)"},
     {SampleOption, "sample", "BLOCKS", "estimate from this many blocks"},
     {AnalyzeOptions, "fail-below", "PERCENT", "exit with 3 if an access is less efficient than this"},
-    {OutputOptions, "output", "FILE", "also -o; .svg, .pdf, .png, .gif or .tex"},
+    {OutputOptions, "output", "FILE", "also -o; {endings}"},
     {OutputOptions, "title", "TEXT", "in place of the verdict"},
     {OutputOptions, "theme", "NAME", "light, dark or grey"},
     {OutputOptions, "size", "W[xH]", "in CSS pixels (900 wide, and as high as needed)"},
@@ -51,8 +52,7 @@ constexpr OptionSpec optionSpecs[]{
     {PictureOptions, "access", "ID", "which access to draw (the worst)"},
     {PictureOptions, "at", "BLOCK,WARP,ITER", "which of its requests; each counts from 0"},
     {PictureOptions, "request", "NUMBER", "which request of a trace, from 0"},
-    {PictureOptions, "view", "NAME",
-     "request, array, caches or generations; for a trace also\ncost, addresses or histogram"},
+    {PictureOptions, "view", "NAME", "{views} or generations; for a trace also\ncost, addresses or histogram"},
     {PictureOptions, "worksheet", "", "a lesson's questions and their answer key, as a PDF"},
     {SweepOptions, "vary", "NAME=A..B[:STEP]", "the parameter and its range; twice for a heat map"},
     {SweepOptions, "csv", "", "print CSV"},
@@ -135,11 +135,16 @@ QStringList Arguments::allNames()
 QString Arguments::describe(OptionSet set)
 {
     constexpr int helpColumn = 26;
+    const QString views = QStringList(viewNames.begin(), viewNames.end()).join(", ");
     QString text;
     for (const OptionSpec& spec : optionSpecs) {
         if (spec.set == set) {
             text += QString("  --%1 %2").arg(spec.name, spec.value).leftJustified(helpColumn)
-                + QString(spec.help).replace('\n', '\n' + QString(helpColumn, ' ')) + '\n';
+                + QString(spec.help)
+                      .replace("{endings}", figureEndingsText())
+                      .replace("{views}", views)
+                      .replace('\n', '\n' + QString(helpColumn, ' '))
+                + '\n';
         }
     }
     return text;

@@ -1,3 +1,6 @@
+// The command line. arguments.cpp holds the table of options, from which the help text is made. A command turns its
+// arguments into a Scenario, the value that the window edits too, and asks the model and the views for the rest.
+
 #pragma once
 
 #include "app/cli/arguments.h"

@@ -216,8 +216,9 @@ std::optional<Lesson> lessonOf(const Arguments& arguments)
         const Lesson* lesson = findLesson(*name);
         return lesson ? std::optional(*lesson) : std::nullopt;
     }
-    return arguments.operands().isEmpty() ? std::nullopt
-                                          : openLesson(inputAt(arguments.operands().front().toStdString()));
+    if (arguments.operands().isEmpty())
+        return std::nullopt;
+    return openLesson(inputAt(arguments.operands().front().toStdString()));
 }
 
 int pageOf(const Arguments& arguments, const Lesson& lesson)

@@ -1,3 +1,6 @@
+// The session holds every decision of the window. Widgets send it Edits and calls, and redraw when it signals. It
+// reaches the user only through Prompts, so tests/session runs it with no window.
+
 #pragma once
 
 #include "app/session/document/workspace.h"

@@ -45,12 +45,15 @@ advice::Change advice::applyLayout(const Subject& subject, const LayoutChange& l
         const auto tile
             = layout.structs == LayoutChange::Structs::Tiles ? std::optional(layout.tileElements) : std::nullopt;
         step([&](const Subject& current, int array) {
-            return current.isPattern() ? splitPatternType(current, tile) : splitStructs(current, array, tile);
+            if (current.isPattern())
+                return splitPatternType(current, tile);
+            return splitStructs(current, array, tile);
         });
     } else if (layout.structPadding || layout.structAlignment) {
         step([&](const Subject& current, int array) {
-            return current.isPattern() ? resizePatternType(current, layout.structPadding, layout.structAlignment)
-                                       : resizeStruct(current, array, layout.structPadding, layout.structAlignment);
+            if (current.isPattern())
+                return resizePatternType(current, layout.structPadding, layout.structAlignment);
+            return resizeStruct(current, array, layout.structPadding, layout.structAlignment);
         });
     }
     return change;

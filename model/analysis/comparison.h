@@ -1,3 +1,6 @@
+// Analyses ask a workload more than one question. A comparison finds the same access on other GPUs or in a pinned
+// input, sweep.h counts a range of parameter values, and reuse.h plays the requests through the caches.
+
 #pragma once
 
 #include "model/workloads/workload.h"

@@ -14,7 +14,9 @@ std::string familyOf(const Workload& workload, const AccessReport& access)
         return fmt::format("{} {}", access.instruction.verb(),
                            array < 0 ? "" : kernel->arrays[static_cast<std::size_t>(array)].name);
     }
-    return workload.traceSummary() ? fmt::format("{} {} {}", access.kernel, access.label, access.pc.value_or(0)) : "";
+    if (workload.traceSummary())
+        return fmt::format("{} {} {}", access.kernel, access.label, access.pc.value_or(0));
+    return "";
 }
 
 } // namespace

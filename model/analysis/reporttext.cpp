@@ -48,9 +48,9 @@ std::string accessTable(const Report& report)
         {"  Where", "Access", "Kind", "Requests", "Cost", "Ideal", "Efficiency", "Verdict"}};
     for (std::size_t i = 0; i < std::min(ranked.size(), mostListedAccesses); ++i) {
         const AccessReport& access = *ranked[i];
-        const std::string where = access.place.line > 0 ? fmt::format("line {}", access.place.line)
-            : access.pc                                 ? fmt::format("pc {:#x}", *access.pc)
-                                                        : fmt::format("#{}", access.id);
+        std::string where = access.pc ? fmt::format("pc {:#x}", *access.pc) : fmt::format("#{}", access.id);
+        if (access.place.line > 0)
+            where = fmt::format("line {}", access.place.line);
         const std::string part = access.parts > 1 ? fmt::format(" ({} of {})", access.part + 1, access.parts) : "";
         rows.push_back({"  " + where, printable(access.label) + part, access.instruction.text(),
                         grouped(access.counts.requests), grouped(access.counts.cost()),
@@ -78,7 +78,11 @@ std::string textTable(const std::vector<std::vector<std::string>>& rows, std::st
         for (std::size_t i = 0; i < row.size(); ++i) {
             const std::string padding(widths[i] - columnsOf(row[i]), ' ');
             const bool right = i < rightAligned.size() && rightAligned[i] == 'r';
-            text += (i ? "  " : "") + (right ? padding + row[i] : i + 1 < row.size() ? row[i] + padding : row[i]);
+            if (i > 0)
+                text += "  ";
+            text += right ? padding + row[i] : row[i];
+            if (!right && i + 1 < row.size())
+                text += padding;
         }
         text += '\n';
     }

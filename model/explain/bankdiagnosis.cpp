@@ -67,9 +67,9 @@ Diagnosis diagnoseConflict(const Service& service)
                           "only when they load.",
                           capitalized(lanes), bank);
     } else {
-        const std::string want = words < laneCount(queue.mask) ? fmt::format("want {}", words)
-            : words > 2                                        ? "all want"
-                                                               : "want";
+        std::string want = words > 2 ? "all want" : "want";
+        if (words < laneCount(queue.mask))
+            want = fmt::format("want {}", words);
         const std::string clash
             = fmt::format("{} {} different words of bank {}. A bank serves one at a time.", lanes, want, bank);
         why = stride && *stride % 4 == 0

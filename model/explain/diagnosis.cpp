@@ -42,7 +42,9 @@ Diagnosis diagnose(const Service& service, Address origin)
 
 std::string_view costUnit(const Service& service)
 {
-    return service.transferRule ? transferUnit(*service.transferRule, service.lineBytes) : "wavefront";
+    if (service.transferRule)
+        return transferUnit(*service.transferRule, service.lineBytes);
+    return "wavefront";
 }
 
 std::string_view costUnit(const Architecture& gpu, const Instruction& instruction)

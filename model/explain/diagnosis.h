@@ -1,3 +1,7 @@
+// A diagnosis says in words why a served request costs what it does. It looks for a shape in the addresses, such as a
+// stride or an offset, and takes all its numbers from the Service. transferdiagnosis.cpp knows the causes in global
+// memory, and bankdiagnosis.cpp those in shared memory.
+
 #pragma once
 
 #include "model/memory/service.h"

@@ -111,9 +111,10 @@ private:
             : fmt::format("{} {}s of {} B move", count, unit, head.bytes);
         const std::string sentence
             = fmt::format("{} for {}: {} of {} B used.", what, laneList(lanes), used, count * head.bytes);
-        const std::string caption = m_service.turns.back().round == 0
-            ? capitalized(sentence)
-            : fmt::format("{} {}: {}", m_instruction.space == Space::Local ? "Word" : "Round", round + 1, sentence);
+        const bool hasRounds = m_service.turns.back().round > 0;
+        const char* roundName = m_instruction.space == Space::Local ? "Word" : "Round";
+        const std::string caption
+            = hasRounds ? fmt::format("{} {}: {}", roundName, round + 1, sentence) : capitalized(sentence);
         // Not "sector 1", which the picture uses for the sector at an address.
         const std::string title = fmt::format("{} {}", nth(first + count), unit);
         m_steps.push_back({AnimationStep::Kind::Move, title, caption, lanes, first, count});
@@ -121,9 +122,9 @@ private:
 
     void check(const Transfer& head, LaneMask lanes, int first)
     {
-        const std::string verdict = !head.alone ? "Yes, so they coalesce."
-            : m_instruction.width < 4           ? "Words this narrow never count, so each lane goes alone."
-                                                : "No, so each lane goes alone.";
+        const char* whyAlone = m_instruction.width < 4 ? "Words this narrow never count, so each lane goes alone."
+                                                       : "No, so each lane goes alone.";
+        const char* verdict = head.alone ? whyAlone : "Yes, so they coalesce.";
         m_steps.push_back({AnimationStep::Kind::Check, "check",
                            fmt::format("{}: does lane k take word k of an aligned segment? {}",
                                        capitalized(laneList(lanes)), verdict),
@@ -198,7 +199,9 @@ std::string addressText(Address address, Address origin, bool hex)
     const bool negative = static_cast<std::int64_t>(address - origin) < 0;
     const Address distance = negative ? origin - address : address - origin;
     const char* sign = negative ? "-" : "";
-    return hex || distance >> 36 ? fmt::format("{}0x{:X}", sign, distance) : fmt::format("{}{}", sign, distance);
+    if (hex || distance >> 36)
+        return fmt::format("{}0x{:X}", sign, distance);
+    return fmt::format("{}{}", sign, distance);
 }
 
 } // namespace coalescope

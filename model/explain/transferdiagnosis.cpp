@@ -88,7 +88,9 @@ private:
         }
         if (m_request.instruction.space == Space::Local)
             return partlyIdle();
-        return poor ? causeOfExcess() : wasteful ? causeOfWaste() : noFault();
+        if (poor)
+            return causeOfExcess();
+        return wasteful ? causeOfWaste() : noFault();
     }
 
     Finding causeOfExcess() const
@@ -178,15 +180,22 @@ private:
             last.lanes};
     }
 
+    std::string effectOfStride() const
+    {
+        const Transfer& first = m_service.transfers.front();
+        if (m_alone)
+            return "Only consecutive words coalesce here, so every lane pays for its own.";
+        if (m_counts.transactions == m_elements.size())
+            return fmt::format("Each lane needs a {} of its own, and uses {} of its {} bytes.", m_unit, m_width,
+                               first.bytes);
+        return fmt::format("The bytes between them move too: the first {} serves {} and uses {} of its {} bytes.",
+                           m_unit, laneList(first.lanes), first.usedBytes, first.bytes);
+    }
+
     Finding strided() const
     {
         const auto stride = static_cast<std::uint64_t>(std::abs(*m_stride));
-        const Transfer& first = m_service.transfers.front();
-        const std::string effect = m_alone ? "Only consecutive words coalesce here, so every lane pays for its own."
-            : m_counts.transactions == m_elements.size()
-            ? fmt::format("Each lane needs a {} of its own, and uses {} of its {} bytes.", m_unit, m_width, first.bytes)
-            : fmt::format("The bytes between them move too: the first {} serves {} and uses {} of its {} bytes.",
-                          m_unit, laneList(first.lanes), first.usedBytes, first.bytes);
+        const std::string effect = effectOfStride();
         return {Cause::Strided, "Strided by " + counted(stride, "byte"),
                 fmt::format("Neighbouring lanes are {} apart but use only {} each. {}", counted(stride, "byte"),
                             m_width, effect),

@@ -1,3 +1,6 @@
+// JSON as users write it. The parser adds limits and places to nlohmann_json, and a JsonField remembers its path, so a
+// reader of a file format gets errors that name the key without writing them.
+
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

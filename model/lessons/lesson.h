@@ -1,3 +1,6 @@
+// A lesson is a list of pages, each a scenario with a few words. The numbers in those words name quantities
+// (quantity.h), which the model computes, so a lesson cannot teach a number that the picture does not show.
+
 #pragma once
 
 #include "model/inputs/trace/bytes/input.h"

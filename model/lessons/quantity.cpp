@@ -39,9 +39,9 @@ std::optional<LaunchQuantity> launchQuantity(std::string_view name)
     const LaunchQuantity result{spaceNamed(name.substr(0, first)),
                                 first < last ? operationNamed(name.substr(first + 1, last - first - 1)) : std::nullopt,
                                 static_cast<Metric>(metric - metricNames.begin())};
-    return (result.space || name.substr(0, first) == "total") && (first == last || result.operation)
-        ? std::optional(result)
-        : std::nullopt;
+    if ((result.space || name.substr(0, first) == "total") && (first == last || result.operation))
+        return std::optional(result);
+    return std::nullopt;
 }
 
 double evaluateLaunch(const Totals& totals, const LaunchQuantity& quantity)
@@ -124,10 +124,13 @@ double evaluateQuantity(const Scenario& scenario, std::string_view quantity, con
     const Service service = serveRequest(workload->gpu(), shown.request());
     if (const auto metric = std::find(metricNames.begin(), metricNames.end(), name); metric != metricNames.end())
         return measure(static_cast<Metric>(metric - metricNames.begin()), service.counts);
-    return static_cast<double>(name == "ideal"            ? service.counts.idealCost()
-                                   : name == "bytes_used" ? service.counts.bytesRequested
-                                   : name == "parts"      ? shown.parts.size()
-                                                          : static_cast<std::uint64_t>(conflictWays(service)));
+    if (name == "ideal")
+        return static_cast<double>(service.counts.idealCost());
+    if (name == "bytes_used")
+        return static_cast<double>(service.counts.bytesRequested);
+    if (name == "parts")
+        return static_cast<double>(shown.parts.size());
+    return conflictWays(service);
 }
 
 std::string quantityText(std::string_view quantity, double value)

@@ -95,8 +95,9 @@ Modes Architecture::applicable(const Modes& modes) const
 
 std::string Architecture::title() const
 {
-    return product.empty() ? fmt::format("{} · {}", generation, id)
-                           : fmt::format("{} ({}) · {}", generation, product, id);
+    if (product.empty())
+        return fmt::format("{} · {}", generation, id);
+    return fmt::format("{} ({}) · {}", generation, product, id);
 }
 
 std::string Architecture::caption() const

@@ -45,8 +45,9 @@ std::string_view Instruction::verb() const
 
 std::string Instruction::text() const
 {
-    return matrices ? fmt::format("{}.x{}", verb(), matrices)
-                    : fmt::format("{} {}, {} B", nameOf(space), verb(), width);
+    if (matrices)
+        return fmt::format("{}.x{}", verb(), matrices);
+    return fmt::format("{} {}, {} B", nameOf(space), verb(), width);
 }
 
 bool Request::operator==(const Request& other) const

@@ -290,8 +290,9 @@ int shiftPeriod(const Architecture& gpu, const Instruction& instruction)
     if (!rule)
         return std::max(gpu.lineBytes, profilerLineBytes);
     // Where a row is one word of each bank, moving by whole words only renames the banks.
-    return rule->rowBytes == rule->banks * rule->bankBytes ? std::max(rule->bankBytes, alignmentOf(instruction.width))
-                                                           : rule->rowBytes;
+    if (rule->rowBytes == rule->banks * rule->bankBytes)
+        return std::max(rule->bankBytes, alignmentOf(instruction.width));
+    return rule->rowBytes;
 }
 
 } // namespace coalescope

@@ -1,3 +1,8 @@
+// The rules turn one request into its cost on one GPU. The architecture's table picks a rule for the instruction:
+// transferrules.h serves global and local memory, and bankrules.h shared and constant memory. Each rule is written
+// once, and reports to a sink that either only counts or records a whole Service, so numbers and pictures cannot
+// disagree.
+
 #pragma once
 
 #include "model/memory/service.h"

@@ -6,7 +6,9 @@ namespace coalescope {
 
 Architecture GpuChoice::resolve() const
 {
-    return custom.empty() ? architectureNamed(id).withModes(modes) : architectureFromJson(custom).withModes(modes);
+    if (custom.empty())
+        return architectureNamed(id).withModes(modes);
+    return architectureFromJson(custom).withModes(modes);
 }
 
 GpuChoice GpuChoice::switchedTo(std::string_view otherId) const

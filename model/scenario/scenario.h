@@ -1,3 +1,7 @@
+// A scenario is the document: a plain value that holds what the user gave and chose, and nothing computed. So undo is a
+// swap of two values, and a background job can take a copy. scenariofile.h saves it, and opening.h makes one from any
+// file.
+
 #pragma once
 
 #include "model/frontends/cuda/pattern.h"

@@ -11,7 +11,9 @@ std::string Place::text() const
         return file;
     if (file.empty())
         return column > 0 ? fmt::format("line {}, column {}", line, column) : fmt::format("line {}", line);
-    return column > 0 ? fmt::format("{}:{}:{}", file, line, column) : fmt::format("{}:{}", file, line);
+    if (column > 0)
+        return fmt::format("{}:{}:{}", file, line, column);
+    return fmt::format("{}:{}", file, line);
 }
 
 std::string Place::before(const std::string& cause) const

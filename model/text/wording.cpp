@@ -34,8 +34,9 @@ std::string counted(std::uint64_t number, std::string_view noun, std::string_vie
 {
     if (number == 1)
         return fmt::format("1 {}", noun);
-    return plural.empty() ? fmt::format("{} {}s", grouped(number), noun)
-                          : fmt::format("{} {}", grouped(number), plural);
+    if (plural.empty())
+        return fmt::format("{} {}s", grouped(number), noun);
+    return fmt::format("{} {}", grouped(number), plural);
 }
 
 std::string byteSize(std::uint64_t bytes)

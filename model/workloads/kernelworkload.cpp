@@ -27,7 +27,9 @@ Address originOf(const Kernel& kernel, int array)
 std::vector<int> siblingsIn(const Kernel& kernel, const Kernel& home, const AccessSite& site)
 {
     const auto arrayName = [](const Kernel& owner, const AccessSite& access) {
-        return access.array < 0 ? std::string() : owner.arrays.at(static_cast<std::size_t>(access.array)).name;
+        if (access.array < 0)
+            return std::string();
+        return owner.arrays.at(static_cast<std::size_t>(access.array)).name;
     };
     std::vector<int> siblings;
     for (int i = 0; i < static_cast<int>(kernel.sites.size()); ++i) {

@@ -33,8 +33,9 @@ int LanesWorkload::warps() const
 std::string LanesWorkload::label() const
 {
     const Instruction instruction = requestOf(0, 0).instruction;
-    return m_input.matrices ? instruction.text()
-                            : fmt::format("{} {} of {}", nameOf(m_input.space), instruction.verb(), m_input.type);
+    if (m_input.matrices)
+        return instruction.text();
+    return fmt::format("{} {} of {}", nameOf(m_input.space), instruction.verb(), m_input.type);
 }
 
 Request LanesWorkload::requestOf(int warp, int part) const

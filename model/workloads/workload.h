@@ -1,3 +1,6 @@
+// A workload hides where requests come from: a kernel is run, a table of lanes is cut into warps, and a trace is read.
+// All that comes later asks it for one request to show, for totals, or for every request in turn.
+
 #pragma once
 
 #include "model/program/run/launch.h"

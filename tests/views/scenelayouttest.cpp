@@ -1,3 +1,4 @@
+#include "model/lessons/course.h"
 #include "model/memory/rules.h"
 #include "tests/support/requests.h"
 #include "tests/support/scenarios.h"
@@ -22,6 +23,24 @@ class SceneLayoutTest : public QObject {
     }
 
 private slots:
+    void everyViewOfEveryExampleIsLegible()
+    {
+        for (const ViewType& type : viewTypes()) {
+            int drawn = 0;
+            for (const LessonPage* example : builtInExamples()) {
+                Scenario scenario = example->scenario;
+                scenario.view = type.view;
+                Scene scene;
+                if (!refusal([&] { scene = stillOf(scenarioFigure(scenario), {}); }).isEmpty())
+                    continue;
+                ++drawn;
+                const QString fault = textFault(scene);
+                QVERIFY2(fault.isEmpty(),
+                         qPrintable(QString("%1 of %2: %3").arg(type.title, asQString(example->example), fault)));
+            }
+            QVERIFY2(drawn > 0, type.title);
+        }
+    }
     void sectorsAreAllNamedOrNoneIs()
     {
         const std::vector<Picture> pictures = picturesFor(patternScenario("threadIdx.x * 3"));

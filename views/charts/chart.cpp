@@ -76,11 +76,10 @@ void Chart::useWholeTicks(QCPAxis& axis, int count)
     const double wanted = std::max(1.0, axis.range().size() / count);
     // Sizes on a GPU are powers of two; long counts read better in tens.
     const double decade = std::pow(10, std::floor(std::log10(wanted)));
-    ticker->setTickStep(wanted <= 64 ? std::exp2(std::round(std::log2(wanted)))
-                                     : decade
-                                * (wanted / decade < 1.5       ? 1
-                                       : wanted / decade < 3.5 ? 2
-                                                               : 5));
+    double multiple = wanted / decade < 3.5 ? 2 : 5;
+    if (wanted / decade < 1.5)
+        multiple = 1;
+    ticker->setTickStep(wanted <= 64 ? std::exp2(std::round(std::log2(wanted))) : decade * multiple);
     axis.setTicker(ticker);
 }
 

@@ -1,3 +1,6 @@
+// Charts are drawn by QCustomPlot. For export, the SceneRecorder takes down what it paints as a scene, so a chart goes
+// to every format that a figure does.
+
 #pragma once
 
 #include "views/scene/scene.h"

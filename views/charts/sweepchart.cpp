@@ -58,9 +58,8 @@ void SweepChart::collectSeries(bool byAccess)
         const auto [entry, isNew] = indexOfName.try_emplace(qt(name), m_series.size());
         if (isNew)
             m_series.push_back({entry->first, std::vector(points().size(), qQNaN())});
-        m_series[entry->second].values[point] = counts.requests ? measure(m_metric, counts)
-            : m_metric == Metric::Efficiency                    ? qQNaN()
-                                                                : 0;
+        const double whenIdle = m_metric == Metric::Efficiency ? qQNaN() : 0;
+        m_series[entry->second].values[point] = counts.requests ? measure(m_metric, counts) : whenIdle;
     };
     for (const SweepRun& run : m_sweep.runs) {
         for (std::size_t i = 0; i < run.points.size(); ++i) {
@@ -98,8 +97,10 @@ QString SweepChart::title() const
         exact = exact && (point.exact || !point.totals);
     }
     QString what = QString(metricNames.at(static_cast<std::size_t>(m_metric))).replace('_', ' ');
-    if (m_metric == Metric::Cost)
-        what = !all.wavefronts ? "transactions" : !all.transactions ? "wavefronts" : "transactions and wavefronts";
+    if (m_metric == Metric::Cost && all.wavefronts)
+        what = all.transactions ? "transactions and wavefronts" : "wavefronts";
+    else if (m_metric == Metric::Cost)
+        what = "transactions";
     return qt(capitalized(what.toStdString())) + (m_metric == Metric::Efficiency ? " in percent" : "")
         + (m_sweep.y ? qt(" as " + m_sweep.x.parameter + " and " + m_sweep.y->parameter + " vary")
                      : qt(" as " + m_sweep.x.parameter + " varies"))

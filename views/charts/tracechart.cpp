@@ -123,9 +123,8 @@ void TraceChart::populate(QCustomPlot& plot, const Theme& theme)
 {
     styleAxis(*plot.xAxis, theme, false);
     styleAxis(*plot.yAxis, theme, true);
-    plot.xAxis->setLabel(m_kind != Kind::Histogram       ? "request"
-                             : countsWavefronts(m_space) ? "wavefronts per request"
-                                                         : "transactions per request");
+    const char* cost = countsWavefronts(m_space) ? "wavefronts per request" : "transactions per request";
+    plot.xAxis->setLabel(m_kind == Kind::Histogram ? cost : "request");
     plot.xAxis->setRange(m_extent.left(), m_extent.right());
     plot.yAxis->setRange(m_extent.top(), m_extent.bottom());
     useWholeTicks(*plot.xAxis, 8);
@@ -175,8 +174,9 @@ const TraceChart::Point* TraceChart::nearest(double x, double y) const
     };
     const auto best = std::min_element(m_points.begin(), m_points.end(),
                                        [&](auto& a, auto& b) { return distance(a) < distance(b); });
-    return best != m_points.end() && (distance(*best) < metrics::margin || std::abs(best->x - x) < 0.4) ? &*best
-                                                                                                        : nullptr;
+    if (best != m_points.end() && (distance(*best) < metrics::margin || std::abs(best->x - x) < 0.4))
+        return &*best;
+    return nullptr;
 }
 
 QString TraceChart::describe(double x, double y) const

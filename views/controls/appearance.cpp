@@ -84,7 +84,9 @@ bool desktopIsDark()
 
 QColor colourOf(Verdict verdict, const Theme& theme)
 {
-    return verdict == Verdict::Ideal ? theme.good : verdict == Verdict::Fair ? theme.fair : theme.poor;
+    if (verdict == Verdict::Ideal)
+        return theme.good;
+    return verdict == Verdict::Fair ? theme.fair : theme.poor;
 }
 
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value)

@@ -1,3 +1,6 @@
+// Exporting lays a figure out anew at the size that was asked for. A FigureSource gives the scene at any moment, the
+// functions here make a still, a strip or slides of it, and a row of figureformats.h writes those to bytes.
+
 #pragma once
 
 #include "views/figures/viewtypes.h"

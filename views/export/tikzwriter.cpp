@@ -112,9 +112,8 @@ public:
     {
         constexpr qreal designSize = 10;
         const QString anchor = std::array{"base west", "base", "base east"}.at(static_cast<std::size_t>(label.align));
-        const QString font = label.style.mono       ? "{cmtt}{m}"
-            : label.style.weight >= QFont::DemiBold ? "{cmss}{bx}"
-                                                    : "{cmss}{m}";
+        const char* sans = label.style.weight >= QFont::DemiBold ? "{cmss}{bx}" : "{cmss}{m}";
+        const QString font = label.style.mono ? "{cmtt}{m}" : sans;
         body += QString("\\node[anchor=%1,text=%2,scale=%3%4] at %5 {\\fontsize{10}{12}\\usefont{OT1}%6{n}%7};\n")
                     .arg(anchor, colour(label.colour), shortNumber(label.style.size * pointsPerUnit / designSize),
                          label.upright ? ",rotate=90" : "", point(label.anchor), font,

@@ -24,7 +24,9 @@ struct ShapeMover {
 
 qreal Label::lead() const
 {
-    return align == Align::Left ? 0 : textWidth(text, style) / (align == Align::Centre ? 2 : 1);
+    if (align == Align::Left)
+        return 0;
+    return textWidth(text, style) / (align == Align::Centre ? 2 : 1);
 }
 
 QRectF Label::bounds() const

@@ -1,3 +1,7 @@
+// A scene is a list of shapes and labels, with the hotspots that the mouse can point at. Figures make scenes with a
+// Sketch, and know nothing of windows or files. The screen and the exporters draw the same list, so a figure looks as
+// it did on the screen.
+
 #pragma once
 
 #include "model/memory/request.h"

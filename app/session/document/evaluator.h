@@ -1,3 +1,6 @@
+// After each edit the evaluator prepares a workload and picks the request to show. Once that is painted, it counts the
+// totals and the cost on other GPUs. Each is a LatestJob, so a newer edit cancels it.
+
 #pragma once
 
 #include "app/session/document/latestjob.h"

@@ -7,7 +7,9 @@
 #include "model/workloads/starters.h"
 #include "views/scene/qttext.h"
 
+#include <QFileInfo>
 #include <QMimeData>
+#include <QUrl>
 
 namespace coalescope {
 FileController::FileController(Workspace& workspace, Prompts& prompts)

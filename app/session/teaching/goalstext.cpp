@@ -38,8 +38,10 @@ QString goalsText(const std::vector<Goal>& goals)
 {
     QStringList parts;
     for (const Goal& goal : goals) {
-        parts << (isUnread(goal) ? qt(goal.quantity).mid(1)
-                                 : qt(goal.quantity + (goal.atMost ? " <= " : " >= ") + std::to_string(goal.value)));
+        if (isUnread(goal))
+            parts << qt(goal.quantity).mid(1);
+        else
+            parts << qt(goal.quantity + (goal.atMost ? " <= " : " >= ") + std::to_string(goal.value));
     }
     return parts.join(", ");
 }

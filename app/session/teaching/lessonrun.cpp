@@ -64,7 +64,9 @@ const Lesson* LessonRun::nextLesson() const
 {
     const Lesson* builtIn = findLesson(m_lesson->id);
     // A teacher's changed copy keeps the id, and is no part of the course.
-    return builtIn && builtIn != &builtInLessons().back() && *builtIn == *m_lesson ? builtIn + 1 : nullptr;
+    if (builtIn && builtIn != &builtInLessons().back() && *builtIn == *m_lesson)
+        return builtIn + 1;
+    return nullptr;
 }
 
 bool LessonRun::turnPage(int direction)

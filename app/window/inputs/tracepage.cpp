@@ -23,8 +23,9 @@ std::optional<Dim3> positionIn(QLineEdit* field)
 {
     try {
         setStyleProperty(field, "invalid", false);
-        return field->text().trimmed().isEmpty() ? std::nullopt
-                                                 : std::optional(parseDim3(field->text().toStdString(), 0));
+        if (field->text().trimmed().isEmpty())
+            return std::nullopt;
+        return std::optional(parseDim3(field->text().toStdString(), 0));
     } catch (const InputError&) {
         setStyleProperty(field, "invalid", true);
         throw;

@@ -123,14 +123,16 @@ void Gallery::drawNextThumbnail()
 
 const Lesson* Gallery::lesson() const
 {
-    return m_tabs->currentWidget() == m_lessons
-        ? &builtInLessons().at(static_cast<std::size_t>(m_lessons->currentRow()))
-        : nullptr;
+    if (m_tabs->currentWidget() == m_lessons)
+        return &builtInLessons().at(static_cast<std::size_t>(m_lessons->currentRow()));
+    return nullptr;
 }
 
 const LessonPage* Gallery::example() const
 {
-    return lesson() ? nullptr : builtInExamples().at(static_cast<std::size_t>(m_examples->currentRow()));
+    if (lesson())
+        return nullptr;
+    return builtInExamples().at(static_cast<std::size_t>(m_examples->currentRow()));
 }
 
 } // namespace coalescope

@@ -58,9 +58,9 @@ LayoutPage::LayoutPage(LayoutTrial& trial, const Evaluator& evaluator, QWidget* 
     m_view->setComposer([this](const Theme& theme, const QSizeF& room) {
         if (!target())
             return Scene{room, theme.paper};
-        return target()->structs && !target()->array.fields.empty() && (!target()->tile || change().swizzle.bits == 0)
-            ? composeStructMemory(target()->array, change(), theme, room)
-            : composeSwizzleBits(change().swizzle, target()->array.elementBytes, theme, room);
+        if (target()->structs && !target()->array.fields.empty() && (!target()->tile || change().swizzle.bits == 0))
+            return composeStructMemory(target()->array, change(), theme, room);
+        return composeSwizzleBits(change().swizzle, target()->array.elementBytes, theme, room);
     });
 }
 
@@ -71,8 +71,9 @@ void LayoutPage::showEvent(QShowEvent*)
 
 const LayoutTarget* LayoutPage::target() const
 {
-    return m_array->currentIndex() < 0 ? nullptr
-                                       : &m_trial.targets().at(static_cast<std::size_t>(m_array->currentIndex()));
+    if (m_array->currentIndex() < 0)
+        return nullptr;
+    return &m_trial.targets().at(static_cast<std::size_t>(m_array->currentIndex()));
 }
 
 void LayoutPage::follow()

@@ -67,7 +67,9 @@ Change separateFields(const Subject& subject)
     const auto attempt = [&](const std::string& index) {
         const Subject after = subject.with(index);
         const Moves moves{{info.name, Tile(subject, 0).moveOf([=](std::int64_t i) {
-                               return i / fields < count ? i % fields * count + i / fields : Move::nowhere;
+                               if (i / fields < count)
+                                   return i % fields * count + i / fields;
+                               return Move::nowhere;
                            })}};
         subject.confirm(after, moves, stationary(moves), std::nullopt);
         return Change{

@@ -50,8 +50,9 @@ Move resized(const ArrayInfo& array, std::int64_t from, std::int64_t to)
 {
     return {smallestField(array), [from, to, fields = fieldOfEachByte(array)](std::int64_t offset) {
                 const std::int64_t byte = (offset % from + from) % from;
-                return byte >= std::ssize(fields) || fields[byte] < 0 ? Move::dropped
-                                                                      : (offset - byte) / from * to + byte;
+                if (byte >= std::ssize(fields) || fields[byte] < 0)
+                    return Move::dropped;
+                return (offset - byte) / from * to + byte;
             }};
 }
 

@@ -188,7 +188,9 @@ private:
     const Node* referenceTo(const Node& name) const
     {
         const Node* variable = m_code.parentOf(*m_code.parentOf(name));
-        return variable && variable->is(Syntax::Variable) && VariableNode(*variable).isReference() ? variable : nullptr;
+        if (variable && variable->is(Syntax::Variable) && VariableNode(*variable).isReference())
+            return variable;
+        return nullptr;
     }
 
     /// A reference to an element becomes that element's index.

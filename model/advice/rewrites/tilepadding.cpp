@@ -19,7 +19,9 @@ std::optional<Span> definedNumber(const Code& code, std::size_t name)
     const Token& next = code.token(at + (bracketed ? 3 : 1));
     at += bracketed;
     const bool defines = isMacro ? next.startsLine : code.token(name + 1).is("=") && isOneOf(next.text, "; , > }");
-    return defines && code.token(at).kind == Token::Kind::Number ? std::optional(code.token(at).span) : std::nullopt;
+    if (defines && code.token(at).kind == Token::Kind::Number)
+        return std::optional(code.token(at).span);
+    return std::nullopt;
 }
 
 /// A constant and the names that follow from it; nothing if it does more than size and index arrays in this kernel.

@@ -106,7 +106,9 @@ std::size_t Code::closerOf(std::size_t opener) const
 
 std::string_view Code::macroAround(std::size_t index) const
 {
-    return inDirective(index) && token(m_directives[index] + 1).is("define") ? token(m_directives[index] + 2).text : "";
+    if (inDirective(index) && token(m_directives[index] + 1).is("define"))
+        return token(m_directives[index] + 2).text;
+    return "";
 }
 
 bool Code::isMacroParameter(std::size_t index) const

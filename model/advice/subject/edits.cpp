@@ -69,8 +69,10 @@ std::string Edits::plus(Span span, std::int64_t amount) const
         amount += *number;
         span.end = m_code.token(last - 2).span.end;
     }
-    const std::string text = operand(span, Code::Binding::Sum);
-    return amount ? fmt::format("{} {} {}", text, amount < 0 ? '-' : '+', std::abs(amount)) : text;
+    std::string text = operand(span, Code::Binding::Sum);
+    if (amount == 0)
+        return text;
+    return fmt::format("{} {} {}", text, amount < 0 ? '-' : '+', std::abs(amount));
 }
 
 std::string Edits::result() const

@@ -1,3 +1,6 @@
+// Splits PTX text into statements and operands, without giving them a meaning. The CUDA front end uses it for inline
+// assembly.
+
 #pragma once
 
 #include "model/program/ir/scalar.h"

@@ -1,3 +1,7 @@
+// Reads the addresses that people paste. Comments are taken out, and then the forms of listforms.h are tried: a table,
+// labelled lines, and bare numbers. Only then are the entries read as numbers, since the whole list decides whether
+// they are hex.
+
 #pragma once
 
 #include "model/memory/request.h"

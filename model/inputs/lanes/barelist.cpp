@@ -29,7 +29,11 @@ BareRow wordsOf(std::string_view text, std::int64_t line, bool commasGroup)
         && text.find(", ") != std::string_view::npos;
     if (endsStatement)
         text = text.substr(0, strong);
-    const char separator = strong < text.size() ? text[strong] : byTabs ? '\t' : commasGroup ? ' ' : ',';
+    char separator = commasGroup ? ' ' : ',';
+    if (strong < text.size())
+        separator = text[strong];
+    else if (byTabs)
+        separator = '\t';
     tables::splitCells(trimmed(text), separator, cells);
     while (!cells.empty() && cells.back().empty() && trimmed(text) != "\"\"")
         cells.pop_back();
@@ -220,7 +224,8 @@ std::vector<BareRow> plainRows(Lines lines, std::size_t start, Entries& entries)
         const tables::Role lead = tables::roleNamed(text.substr(0, std::min(link, text.find_first_of(",; \t"))));
         const bool led = rows.empty() && tables::hasDigit(text)
             && (lead == tables::Role::Address || lead == tables::Role::Offset || lead == tables::Role::Index);
-        const std::size_t cut = !led ? 0 : (link < text.size() ? link : text.find_first_of(",; \t")) + 1;
+        const std::size_t endOfLead = link < text.size() ? link : text.find_first_of(",; \t");
+        const std::size_t cut = led ? endOfLead + 1 : 0;
         BareRow row = wordsOf(text.substr(cut), line, commasGroup);
         if (row.empty())
             continue;

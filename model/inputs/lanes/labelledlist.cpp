@@ -112,7 +112,10 @@ private:
             m_key = m_thread ? Role::Index : Role::Lane;
             m_subscript = true;
         }
-        m_depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+        if (c == '(')
+            ++m_depth;
+        else if (c == ')')
+            --m_depth;
         ++m_at;
     }
 

@@ -36,7 +36,9 @@ std::optional<std::uint64_t> digitsValue(std::string_view text, int base)
 {
     std::uint64_t value = 0;
     const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-    return status == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+    if (status == std::errc() && end == text.data() + text.size())
+        return std::optional(value);
+    return std::nullopt;
 }
 
 std::string without(std::string_view text, std::string_view characters)

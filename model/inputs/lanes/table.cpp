@@ -184,12 +184,15 @@ void splitCells(std::string_view line, char separator, std::vector<std::string_v
 std::optional<std::size_t> Header::column(Role role) const
 {
     const auto found = std::find(roles.begin(), roles.end(), role);
-    return found == roles.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - roles.begin()));
+    if (found == roles.end())
+        return std::nullopt;
+    return std::optional(static_cast<std::size_t>(found - roles.begin()));
 }
 
 std::vector<std::size_t> Header::addressColumns() const
 {
-    const Role best = column(Role::Address) ? Role::Address : column(Role::Offset) ? Role::Offset : Role::Index;
+    const Role relative = column(Role::Offset) ? Role::Offset : Role::Index;
+    const Role best = column(Role::Address) ? Role::Address : relative;
     std::vector<std::size_t> columns;
     for (std::size_t at = 0; at < roles.size(); ++at) {
         if (roles[at] == best)

@@ -110,7 +110,8 @@ void Pipeline::run(Sink& sink, int threads, std::uint64_t from, const Index* kno
     // Most request files are one chunk, which is not worth a thread.
     work(true);
     const unsigned cores = std::clamp(std::thread::hardware_concurrency(), 1U, mostThreads);
-    const unsigned wanted = m_chunks->atEnd() ? 1 : threads > 0 ? static_cast<unsigned>(threads) : cores;
+    const unsigned allowed = threads > 0 ? static_cast<unsigned>(threads) : cores;
+    const unsigned wanted = m_chunks->atEnd() ? 1 : allowed;
     std::vector<std::thread> others;
     try {
         while (others.size() + 1 < wanted)

@@ -1,3 +1,7 @@
+// A trace can be larger than memory, so it is streamed. `bytes` unpacks it, the ChunkReader cuts it into runs of whole
+// lines, and a reader from `formats` turns each into `records`. The Pipeline does this on several threads, and hands
+// the requests on in order, to the SummaryBuilder or to a visitor.
+
 #pragma once
 
 #include "model/inputs/trace/bytes/input.h"

@@ -71,7 +71,7 @@ struct IndexedVariable {
 };
 
 /// Why a value is unknown.
-struct Cause {
+struct UnknownCause {
     std::string text; ///< "a value loaded from idx (line 4)"
     std::vector<int> arrays; ///< giving these contents would make it known
 };
@@ -87,7 +87,7 @@ struct Program {
     int depth = 0; ///< of the deepest construct
     std::vector<ir::IndexedVariable> variables;
     std::vector<std::vector<std::int64_t>> tables;
-    std::vector<ir::Cause> causes; ///< the first is for a variable that was not followed
+    std::vector<ir::UnknownCause> causes; ///< the first is for a variable that was not followed
     std::array<bool, 3> usesBlockIndex{};
 
     std::shared_ptr<const ir::Source> source; ///< what the spans of the steps refer to

@@ -9,7 +9,9 @@ namespace {
 
 double floatValue(Scalar type, std::int64_t bits)
 {
-    return type == Scalar::F32 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
+    if (type == Scalar::F32)
+        return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+    return std::bit_cast<double>(bits);
 }
 
 std::int64_t converted(Scalar to, Scalar from, std::int64_t bits)
@@ -66,6 +68,20 @@ std::int64_t floatResult(Op op, Scalar type, double a, double b)
     }
 }
 
+/// `op` is Div or Rem. What would trap on the host gives a value here; a division by zero is reported elsewhere.
+std::uint64_t dividedResult(Op op, Scalar type, std::int64_t a, std::int64_t b)
+{
+    const auto x = static_cast<std::uint64_t>(a);
+    const auto y = static_cast<std::uint64_t>(b);
+    if (b == 0)
+        return 0;
+    if (type == Scalar::U64)
+        return op == Op::Div ? x / y : x % y;
+    if (b == -1)
+        return op == Op::Div ? 0 - x : 0;
+    return static_cast<std::uint64_t>(op == Op::Div ? a / b : a % b);
+}
+
 std::uint64_t integerResult(Op op, Scalar type, std::int64_t a, std::int64_t b)
 {
     const auto x = static_cast<std::uint64_t>(a);
@@ -77,14 +93,16 @@ std::uint64_t integerResult(Op op, Scalar type, std::int64_t a, std::int64_t b)
     case Op::Add: return x + y;
     case Op::Sub: return x - y;
     case Op::Mul: return x * y;
-    case Op::Div: return b == 0 ? 0 : isWideUnsigned ? x / y : b == -1 ? 0 - x : static_cast<std::uint64_t>(a / b);
-    case Op::Rem: return b == 0 ? 0 : isWideUnsigned ? x % y : b == -1 ? 0 : static_cast<std::uint64_t>(a % b);
+    case Op::Div:
+    case Op::Rem: return dividedResult(op, type, a, b);
     case Op::And: return x & y;
     case Op::Or: return x | y;
     case Op::Xor: return x ^ y;
     case Op::Shl: return y >= bits ? 0 : x << y;
     case Op::Shr:
-        return isSigned(type) ? static_cast<std::uint64_t>(a >> std::min(y, bits - 1)) : y >= bits ? 0 : x >> y;
+        if (isSigned(type))
+            return static_cast<std::uint64_t>(a >> std::min(y, bits - 1));
+        return y >= bits ? 0 : x >> y;
     case Op::Min: return less ? x : y;
     case Op::Max: return less ? y : x;
     case Op::Less: return less;
@@ -108,8 +126,9 @@ std::uint64_t integerResult(Op op, Scalar type, std::int64_t a, std::int64_t b)
 
 std::int64_t floatBits(Scalar type, double value)
 {
-    return type == Scalar::F32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
-                               : std::bit_cast<std::int64_t>(value);
+    if (type == Scalar::F32)
+        return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    return std::bit_cast<std::int64_t>(value);
 }
 
 std::int64_t evaluate(Op op, Scalar type, std::int64_t a, std::int64_t b)

@@ -126,8 +126,10 @@ std::optional<LinearForms::Form> LinearForms::combined(const ProgramStep& step) 
     const Form a = operandOf(step, step.a);
     const Form b = operandOf(step, step.b);
     const bool byConstant = b.terms.empty();
-    if (step.op == Op::Add || step.op == Op::Sub || step.op == Op::Index)
-        return plusScaled(a, b, step.op == Op::Index ? step.number : step.op == Op::Add ? 1 : -1);
+    if (step.op == Op::Index)
+        return plusScaled(a, b, step.number);
+    if (step.op == Op::Add || step.op == Op::Sub)
+        return plusScaled(a, b, step.op == Op::Add ? 1 : -1);
     if (step.op == Op::Mul && byConstant)
         return plusScaled({}, a, b.offset);
     if (step.op == Op::Shl && byConstant && b.offset >= 0 && b.offset < 32)

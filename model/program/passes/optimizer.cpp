@@ -1,3 +1,7 @@
+// The passes that make a program cheap to run for every warp of a launch. Most of a kernel computes values that no
+// address depends on, so the first pass keeps only what reaches an access or a barrier. The others fold in the user's
+// values, move out what every trip and block shares, and number what is left.
+
 #include "model/program/passes/optimizer.h"
 
 #include <utility>
@@ -47,9 +51,8 @@ public:
         for (int i = 0; i < std::ssize(program.steps); ++i) {
             const ProgramStep& step = program.steps[i];
             m_parents[i] = open.empty() ? none : open.back();
-            int& list = step.op > Op::Loop || step.op == Op::Else ? m_parts[open[step.depth]]
-                : step.op == Op::Scatter                          ? m_scatters[step.target]
-                                                                  : m_writers[step.result];
+            const bool isPartOfConstruct = step.op > Op::Loop || step.op == Op::Else;
+            int& list = isPartOfConstruct ? m_parts[open[step.depth]] : writersOfResult(step);
             m_nextInList[i] = std::exchange(list, i);
             const bool endless = step.op == Op::Repeat && m_nextInList[i] == none;
             if (step.op == Op::Access || step.op == Op::Barrier || endless
@@ -74,6 +77,12 @@ public:
 
 private:
     static constexpr int none = -1;
+
+    /// The head of the list of steps that write what this one writes.
+    int& writersOfResult(const ProgramStep& step)
+    {
+        return step.op == Op::Scatter ? m_scatters[step.target] : m_writers[step.result];
+    }
 
     void markStep(int index)
     {

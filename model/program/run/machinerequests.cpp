@@ -18,9 +18,10 @@ constexpr std::uint64_t workOfRequest = 100;
 /// 0 where the size is not declared.
 std::uint64_t declaredBytes(const ArrayInfo& array)
 {
-    return array.extents.empty() ? 0
-                                 : std::accumulate(array.extents.begin(), array.extents.end(),
-                                                   static_cast<std::uint64_t>(array.elementBytes), std::multiplies<>());
+    if (array.extents.empty())
+        return 0;
+    return std::accumulate(array.extents.begin(), array.extents.end(), static_cast<std::uint64_t>(array.elementBytes),
+                           std::multiplies<>());
 }
 
 } // namespace
@@ -158,7 +159,7 @@ void Machine::checkRange(const Warp& warp, const ProgramStep& step, LaneMask act
 
 std::string Machine::because(std::uint32_t cause, const std::string& consequence) const
 {
-    const Cause& why = m_program.causes[cause];
+    const UnknownCause& why = m_program.causes[cause];
     std::vector<std::string> names;
     names.reserve(why.arrays.size());
     for (int array : why.arrays)

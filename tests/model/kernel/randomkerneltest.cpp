@@ -151,8 +151,10 @@ private:
                         return Flow::Next;
                     }};
         case 5: {
-            const auto flow = m_loops && index ? (index % 2 ? Flow::Break : Flow::Continue) : Flow::Return;
-            const char* word = flow == Flow::Break ? "break" : flow == Flow::Continue ? "continue" : "return";
+            const auto leavesLoop = index % 2 ? Flow::Break : Flow::Continue;
+            const auto flow = m_loops && index ? leavesLoop : Flow::Return;
+            const char* loopWord = flow == Flow::Break ? "break" : "continue";
+            const char* word = flow == Flow::Return ? "return" : loopWord;
             return {fmt::format("if ({} % 5 == 1) {};", value.text, word), [=](Thread& t) {
                         return std::visit([](auto v) { return v % 5 == 1; }, run(t)) ? flow : Flow::Next;
                     }};
@@ -245,8 +247,8 @@ class RandomKernelTest : public QObject {
                 = compileKernel(source, {.grid = Dim3{3}, .block = Dim3{50}}, architectureNamed("sm_90"));
             for (int warp = 0; warp < 2; ++warp) {
                 const auto ours = byWarp(kernel, seed % 3, warp);
-                QVERIFY2(ours ? *ours == byThreads(body, seed % 3, warp * 32, warp ? 18 : 32) : readsMemory,
-                         source.c_str());
+                const int lanes = warp ? 18 : 32;
+                QVERIFY2(ours ? *ours == byThreads(body, seed % 3, warp * 32, lanes) : readsMemory, source.c_str());
                 compared += ours && !ours->empty();
             }
         }

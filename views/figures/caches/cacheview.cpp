@@ -57,6 +57,15 @@ QString cacheHeadline(const BlockReplay& replay)
     return qt("Loads: " + perRequest + " per request, " + percent(ratio(distinct, fetched)) + " after " + cache);
 }
 
+std::size_t columnsFor(std::size_t lines)
+{
+    if (lines <= 4)
+        return 1;
+    if (lines <= 10)
+        return 2;
+    return lines <= 48 ? 4 : 8;
+}
+
 class CacheDiagram {
 public:
     CacheDiagram(const BlockReplay& replay, double time, const Theme& theme)
@@ -155,7 +164,7 @@ private:
 
         const std::size_t drawn = std::min(lines.size(), mostDrawnLines);
         const qreal spare = room.height() - metrics::laneHeight - (drawn < lines.size() ? metrics::textLine : 0);
-        const std::size_t columns = drawn <= 4 ? 1 : drawn <= 10 ? 2 : drawn <= 48 ? 4 : 8;
+        const std::size_t columns = columnsFor(drawn);
         const std::size_t rows = (drawn + columns - 1) / columns;
         const QSizeF cell(room.width() / static_cast<qreal>(columns),
                           std::min(spare / static_cast<qreal>(rows), metrics::transferHeight + metrics::space));
@@ -204,11 +213,10 @@ private:
             });
             const bool hit = event != m_events.end() && event->outcome == (first ? Outcome::L1Hit : Outcome::L2Hit);
             const bool miss = event != m_events.end() && !hit && event->outcome <= Outcome::FromDram;
-            m_sketch.add(Box{box,
-                             hit                   ? m_theme.good
-                                 : miss            ? m_theme.poor
-                                 : valid && !dirty ? m_theme.tint(m_theme.series(0), 0.45)
-                                                   : m_theme.tint(m_theme.rule, 0.45)});
+            QColor colour = m_theme.tint(valid && !dirty ? m_theme.series(0) : m_theme.rule, 0.45);
+            if (hit || miss)
+                colour = hit ? m_theme.good : m_theme.poor;
+            m_sketch.add(Box{box, colour});
             if (hit || miss)
                 m_sketch.fit(box, {hit ? "hit" : "miss", hit ? "h" : "m"}, type::chip, m_theme.onColour);
             if (!dirty || hit || miss)

@@ -52,9 +52,10 @@ public:
         const std::int64_t stride = std::abs(evenStride(request).value_or(0));
         const bool pitched = stride % array.elementBytes == 0 && stride / array.elementBytes >= 8
             && stride > request.instruction.width;
-        m_pitch = array.extents.size() >= 2 ? std::max<std::int64_t>(array.extents.back(), 1)
-            : pitched                       ? stride / array.elementBytes
-                                            : 32;
+        if (array.extents.size() >= 2)
+            m_pitch = std::max<std::int64_t>(array.extents.back(), 1);
+        else if (pitched)
+            m_pitch = stride / array.elementBytes;
 
         std::set<std::int64_t> touchedRows;
         std::set<std::int64_t> touchedColumns;
@@ -68,9 +69,9 @@ public:
         }
         rows = m_structs ? windowAround({}, std::ssize(array.fields), mostArrayRows)
                          : windowAround(touchedRows, (elements + m_pitch - 1) / m_pitch, mostArrayRows);
-        columns = m_structs
-            ? windowAround(touchedColumns, 0, mostArrayRows)
-            : windowAround(touchedColumns, m_pitch, m_pitch <= mostArrayColumns ? mostArrayColumns : 32);
+        const int shownColumns = m_pitch <= mostArrayColumns ? mostArrayColumns : 32;
+        columns = m_structs ? windowAround(touchedColumns, 0, mostArrayRows)
+                            : windowAround(touchedColumns, m_pitch, shownColumns);
     }
 
     std::vector<std::int64_t> rows;
@@ -91,9 +92,9 @@ public:
         const QString name = qt(m_array.name);
         if (m_structs)
             return QString("%1[%2].%3").arg(name).arg(column).arg(rowName(row));
-        return m_array.extents.size() == 2
-            ? QString("%1[%2][%3]").arg(name).arg(row).arg(column)
-            : QString(m_words ? "Word %1 of %2" : "Element %1 of %2").arg(row * m_pitch + column).arg(name);
+        if (m_array.extents.size() == 2)
+            return QString("%1[%2][%3]").arg(name).arg(row).arg(column);
+        return QString(m_words ? "Word %1 of %2" : "Element %1 of %2").arg(row * m_pitch + column).arg(name);
     }
 
     QString title() const
@@ -131,7 +132,9 @@ public:
 
     QString unitName() const
     {
-        return m_service.bankRule ? "bank" : qt(costUnit(m_service) == "line" ? "line" : "sector");
+        if (m_service.bankRule)
+            return "bank";
+        return costUnit(m_service) == "line" ? "line" : "sector";
     }
 
     Scene compose(const QSizeF& room, bool axes)
@@ -193,11 +196,8 @@ private:
         const bool lit = lanes && (!m_pointed || (lanes & m_pointed));
         const qreal seam = std::min(cell.width(), cell.height()) > metrics::gap ? metrics::hair : 0;
         const QRectF face = cell.adjusted(0, 0, -seam, -seam);
-        m_sketch.add(Box{face,
-                         m_theme.tint(colour,
-                                      lit         ? 1
-                                          : lanes ? 0.5
-                                                  : 0.2),
+        const qreal unlitStrength = lanes ? 0.5 : 0.2;
+        m_sketch.add(Box{face, m_theme.tint(colour, lit ? 1 : unlitStrength),
                          lit && (lanes & m_pointed) ? m_theme.ink : QColor()});
         if (lanes)
             m_sketch.fit(face, laneLabels(lanes), type::chip, lit ? m_theme.onColour : m_theme.ink, type::smallest);
@@ -223,7 +223,9 @@ const ArrayInfo* drawableArray(const Kernel* kernel, const Shown& shown)
     if (!kernel || shown.array < 0 || shown.parts.empty())
         return nullptr;
     const ArrayInfo& array = kernel->arrays.at(static_cast<std::size_t>(shown.array));
-    return array.elementBytes > 0 && (array.space == Space::Global || array.space == Space::Shared) ? &array : nullptr;
+    if (array.elementBytes > 0 && (array.space == Space::Global || array.space == Space::Shared))
+        return &array;
+    return nullptr;
 }
 
 Scene composeArrayView(const ArrayInfo& array, const Picture& picture, const PictureState& frame,

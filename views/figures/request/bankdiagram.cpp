@@ -123,7 +123,9 @@ private:
 
     QString constantAddress(const Wavefront& wavefront) const
     {
-        return wavefront.visits.empty() ? QString() : m_picture.address(wavefront.visits.front().address);
+        if (wavefront.visits.empty())
+            return QString();
+        return m_picture.address(wavefront.visits.front().address);
     }
 
     qreal addressWidth() const
@@ -204,9 +206,8 @@ private:
         m_sketch.add(Box{box, m_theme.tint(colour, served), served < 1 ? colour : QColor(), radius});
         if (dropped < 1)
             return;
-        const QColor ink = strength < 0.6 ? m_theme.ink
-            : served > 0.5                ? m_theme.onColour
-                                          : mixed(colour, m_theme.ink, 0.25);
+        const QColor strongInk = served > 0.5 ? m_theme.onColour : mixed(colour, m_theme.ink, 0.25);
+        const QColor ink = strength < 0.6 ? m_theme.ink : strongInk;
         const QStringList labels = laneLabels(run.lanes);
         if (!(m_listLanes && m_sketch.fit(box, labels, type::chip, ink))
             && !m_sketch.fit(box, {labels.back()}, type::chip, ink, type::smallest))

@@ -103,7 +103,8 @@ public:
         Scene scene;
         qreal y = 0;
         for (std::size_t i = 0; i < m_panes.size(); ++i) {
-            y += i == 0 ? 0 : m_height > 0 ? metrics::space : metrics::wideSpace;
+            if (i > 0)
+                y += m_height > 0 ? metrics::space : metrics::wideSpace;
             const qreal share = (m_height - y) / static_cast<qreal>(m_panes.size() - i);
             Sketch pane(m_theme);
             const qreal used = drawPane(pane, m_panes[i], m_height > 0 ? std::max(share, metrics::hair) : 0);

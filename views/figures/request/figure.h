@@ -1,3 +1,7 @@
+// The picture of a request. A figure stacks one pane for each Picture, and gives each a heading, a diagram
+// (diagrams.h), a caption and a legend. It is a pure function of the pictures, the moment of the animation, the theme
+// and the room.
+
 #pragma once
 
 #include "views/figures/request/picture.h"

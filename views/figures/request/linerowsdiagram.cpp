@@ -71,8 +71,9 @@ private:
 
     static QString skipNote(std::uint64_t lines)
     {
-        return lines < 10'000'000 ? qt(counted(lines, "line")) + " skipped"
-                                  : QString("%1 lines skipped").arg(static_cast<double>(lines), 0, 'g', 2);
+        if (lines < 10'000'000)
+            return qt(counted(lines, "line")) + " skipped";
+        return QString("%1 lines skipped").arg(static_cast<double>(lines), 0, 'g', 2);
     }
 
     int rowOf(Address address) const
@@ -90,7 +91,9 @@ private:
             }
         }
         const AnimationStep& step = m_moment.step();
-        return step.count > 0 ? rowOf(m_service.transfers[static_cast<std::size_t>(step.first)].address) : -1;
+        if (step.count > 0)
+            return rowOf(m_service.transfers[static_cast<std::size_t>(step.first)].address);
+        return -1;
     }
 
     QRectF rowRect(const RowLayout& rows, qreal top) const

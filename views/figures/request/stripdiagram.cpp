@@ -65,7 +65,8 @@ public:
         const bool natural = room.height() <= 0;
         const qreal stripHeight
             = natural ? metrics::stripHeight : std::clamp(spare / 4, metrics::textLine, 1.5 * metrics::stripHeight);
-        const qreal arrows = natural ? metrics::usualArrows * (m_compact ? 0.7 : 1.3)
+        const qreal naturalArrows = metrics::usualArrows * (m_compact ? 0.7 : 1.3);
+        const qreal arrows = natural ? naturalArrows
                                      : std::clamp(spare - stripHeight, metrics::shortestArrows, metrics::longestArrows);
         m_strip = {room.left(), lanes.bottom() + arrows, room.width(), stripHeight};
 
@@ -111,9 +112,11 @@ private:
         for (int offset = 0; offset <= m_range.bytes; offset += every) {
             const qreal x = span(at(offset), 0).left();
             m_sketch.line({x, m_strip.bottom()}, {x, m_strip.bottom() + metrics::gap}, m_theme.muted);
-            const auto align = offset == 0 ? Label::Align::Left
-                : offset == m_range.bytes  ? Label::Align::Right
-                                           : Label::Align::Centre;
+            auto align = Label::Align::Centre;
+            if (offset == 0)
+                align = Label::Align::Left;
+            else if (offset == m_range.bytes)
+                align = Label::Align::Right;
             m_sketch.text({x, y}, m_picture.address(at(offset)), type::address, m_theme.muted, align);
         }
         if (m_compact)
@@ -137,7 +140,9 @@ private:
     {
         const Transfer& first = m_service.transfers.front();
         const int halfWarp = laneCount(m_service.turns.front().members) * m_service.pieces.front().bytes;
-        return first.alone ? std::clamp(halfWarp, first.bytes, m_service.lineBytes) : first.segmentBytes;
+        if (first.alone)
+            return std::clamp(halfWarp, first.bytes, m_service.lineBytes);
+        return first.segmentBytes;
     }
 
     /// Counted from the array's start where that gives a short number, else from the strip's.

@@ -25,15 +25,14 @@ Scene composeWarpMap(const Dim3& block, int warpSize, int chosenWarp, LaneMask h
         const int lane = thread % warpSize;
         const QRectF cell(thread % columns * pitch, row * rowPitch + slice * std::min(metrics::gap, rowPitch), pitch,
                           rowPitch);
-        const bool chosen = warp == chosenWarp;
-        const QColor colour = chosen && (hovered & laneBit(lane)) ? theme.ink
-            : chosen                                              ? theme.accent
-                     : mixed(theme.panel, theme.idle, warp % 2 ? 0.95 : 0.5);
+        QColor colour = mixed(theme.panel, theme.idle, warp % 2 ? 0.95 : 0.5);
+        if (warp == chosenWarp)
+            colour = hovered & laneBit(lane) ? theme.ink : theme.accent;
         sketch.add(Box{cell.adjusted(0, 0, -seam, -seam), colour});
         const Dim3 at = block.position(static_cast<std::uint64_t>(thread));
         sketch.mark({.kind = Hotspot::Kind::Note,
                      .rect = cell,
-                     .lanes = chosen ? laneBit(lane) : 0,
+                     .lanes = warp == chosenWarp ? laneBit(lane) : 0,
                      .index = warp,
                      .note = QString("threadIdx (%1, %2, %3) is lane %4 of warp %5")
                                  .arg(at.x)

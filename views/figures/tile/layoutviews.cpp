@@ -20,7 +20,8 @@ std::vector<FieldRun> fieldRuns(const ArrayInfo& array, const LayoutChange& chan
 {
     std::vector<FieldRun> runs;
     const bool asWritten = change.structs == LayoutChange::Structs::AsWritten;
-    const int together = asWritten ? 1 : change.structs == LayoutChange::Structs::Tiles ? drawnTile : drawnElements;
+    const int regrouped = change.structs == LayoutChange::Structs::Tiles ? drawnTile : drawnElements;
+    const int together = asWritten ? 1 : regrouped;
     const int alignment = std::max(change.structAlignment, 1);
     const int size = (array.elementBytes + change.structPadding + alignment - 1) / alignment * alignment;
     for (int first = 0; first < (asWritten && array.fields.size() > 4 ? drawnTile : drawnElements); first += together) {

@@ -7,6 +7,35 @@
 
 namespace coalescope {
 
+namespace {
+
+/// Invalid for a token that stays plain.
+QColor colourOfToken(const QString& word, const Theme& theme)
+{
+    static const QSet<QString> keywords{
+        "alignas",   "asm",      "auto",    "break",    "case",        "class",    "const",
+        "constexpr", "continue", "default", "do",       "else",        "enum",     "extern",
+        "false",     "for",      "if",      "inline",   "namespace",   "operator", "reinterpret_cast",
+        "return",    "signed",   "sizeof",  "static",   "static_cast", "struct",   "switch",
+        "template",  "true",     "typedef", "typename", "union",       "using",    "void",
+        "volatile",  "while"};
+    static const QSet<QString> builtIns{"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"};
+
+    if (word.startsWith('/'))
+        return theme.muted;
+    if (word.startsWith('"') || word.front().isDigit())
+        return theme.fair;
+    if (builtIns.contains(word))
+        return theme.good;
+    if (word.startsWith('#') || word.startsWith("__"))
+        return theme.series(3);
+    if (keywords.contains(word) || findElementType(word.toStdString()))
+        return theme.accent;
+    return {};
+}
+
+} // namespace
+
 CudaHighlighter::CudaHighlighter(QTextDocument* document, const Theme& theme)
     : QSyntaxHighlighter(document)
     , m_theme(&theme)
@@ -24,14 +53,6 @@ void CudaHighlighter::highlightBlock(const QString& text)
     enum { InCode, InComment };
     constexpr qsizetype longestHighlighted = 2000;
     static const QRegularExpression token(R"(//.*|/\*|"(?:[^"\\]|\\.)*"|^\s*#\s*\w+|\w[\w']*)");
-    static const QSet<QString> keywords{
-        "alignas",   "asm",      "auto",    "break",    "case",        "class",    "const",
-        "constexpr", "continue", "default", "do",       "else",        "enum",     "extern",
-        "false",     "for",      "if",      "inline",   "namespace",   "operator", "reinterpret_cast",
-        "return",    "signed",   "sizeof",  "static",   "static_cast", "struct",   "switch",
-        "template",  "true",     "typedef", "typename", "union",       "using",    "void",
-        "volatile",  "while"};
-    static const QSet<QString> builtIns{"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"};
 
     bool inComment = previousBlockState() == InComment;
     for (qsizetype at = 0, commentStart = 0; at < std::min(text.size(), longestHighlighted);) {
@@ -49,12 +70,7 @@ void CudaHighlighter::highlightBlock(const QString& text)
         at = match.capturedEnd();
         commentStart = match.capturedStart();
         inComment = word == "/*";
-        const QColor colour = word.startsWith('/')                                       ? m_theme->muted
-            : word.startsWith('"') || word.front().isDigit()                             ? m_theme->fair
-            : builtIns.contains(word)                                                    ? m_theme->good
-            : word.startsWith('#') || word.startsWith("__")                              ? m_theme->series(3)
-            : keywords.contains(word) || findElementType(word.toStdString()).has_value() ? m_theme->accent
-                                                                                         : QColor();
+        const QColor colour = colourOfToken(word, *m_theme);
         if (colour.isValid())
             setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()), colour);
     }

@@ -28,8 +28,9 @@ RequestCanvas::RequestCanvas(QWidget* parent)
     setComposer([this](const Theme& theme, const QSizeF& room) {
         if (m_otherView && !m_pictures.empty())
             return m_otherView(m_frame, m_parts, theme, room);
-        return m_pictures.empty() ? composeNotice(m_noticeHeadline, m_noticeText, theme, room)
-                                  : composeFigure(m_pictures, m_frame, m_parts, theme, room);
+        if (m_pictures.empty())
+            return composeNotice(m_noticeHeadline, m_noticeText, theme, room);
+        return composeFigure(m_pictures, m_frame, m_parts, theme, room);
     });
 }
 
@@ -122,9 +123,11 @@ void RequestCanvas::mouseMoveEvent(QMouseEvent* event)
         return;
     }
     const Hotspot* spot = scene().hotspotAt(at);
-    viewport()->setCursor(spot && grabbable(*spot)                        ? Qt::OpenHandCursor
-                              : spot && spot->kind == Hotspot::Kind::Fold ? Qt::PointingHandCursor
-                                                                          : Qt::ArrowCursor);
+    const bool onFold = spot && spot->kind == Hotspot::Kind::Fold;
+    if (spot && grabbable(*spot))
+        viewport()->setCursor(Qt::OpenHandCursor);
+    else
+        viewport()->setCursor(onFold ? Qt::PointingHandCursor : Qt::ArrowCursor);
     SceneView::mouseMoveEvent(event);
 }
 
@@ -174,7 +177,8 @@ void RequestCanvas::walkLanes(int direction)
     const int pane = std::max(m_editablePane, 0);
     const Picture& picture = m_pictures.at(static_cast<std::size_t>(pane));
     const int count = picture.service.warpSize;
-    const int from = m_frame.selected ? firstLane(m_frame.selected) : direction > 0 ? -1 : 0;
+    const int outside = direction > 0 ? -1 : count;
+    const int from = m_frame.selected ? firstLane(m_frame.selected) : outside;
     const int lane = (from + direction + count) % count;
     emit lanesSelected(laneBit(lane));
     for (const Hotspot& spot : std::vector(scene().hotspots)) {

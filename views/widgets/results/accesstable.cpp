@@ -60,7 +60,9 @@ public:
         case Qt::ForegroundRole:
             if (index.column() != VerdictColumn)
                 return {};
-            return row.counts.requests ? colourOf(row.verdict, themeOf(m_view)) : themeOf(m_view).muted;
+            if (row.counts.requests)
+                return colourOf(row.verdict, themeOf(m_view));
+            return themeOf(m_view).muted;
         case Qt::ToolTipRole:
             return plainTip(qt(row.label + '\n' + counted(row.counts.cost(), row.unit) + " in "
                                + counted(row.counts.requests, "request") + ", " + percent(row.counts.efficiency())
@@ -82,9 +84,9 @@ private:
         const QString about = m_estimate ? "≈ " : "";
         switch (column) {
         case Where:
-            return row.place.line > 0 ? QString::number(row.place.line)
-                : row.pc              ? QString::number(*row.pc, 16).rightJustified(4, '0')
-                                      : QString();
+            if (row.place.line > 0)
+                return QString::number(row.place.line);
+            return row.pc ? QString::number(*row.pc, 16).rightJustified(4, '0') : QString();
         case Access:
             return qt(row.label) + (row.parts > 1 ? QString(" (%1/%2)").arg(row.part + 1).arg(row.parts) : QString());
         case Kind: return qt(row.instruction.text());

@@ -44,7 +44,9 @@ const Type* TypeTable::common(const Type* a, const Type* b) const
 const Type* TypeTable::builtIn(std::string_view name)
 {
     const auto found = m_named.find(name);
-    return found != m_named.end() ? found->second : m_named.emplace(name, makeBuiltIn(name)).first->second;
+    if (found != m_named.end())
+        return found->second;
+    return m_named.emplace(name, makeBuiltIn(name)).first->second;
 }
 
 const Type* TypeTable::makeBuiltIn(std::string_view name)

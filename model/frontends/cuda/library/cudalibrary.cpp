@@ -90,7 +90,9 @@ public:
 
     std::optional<Value> callMethod(CallNode call, const Values& arguments) override
     {
-        return arguments.front().type->isGroup() ? callFrom(groupIntrinsics(), call, arguments) : std::nullopt;
+        if (arguments.front().type->isGroup())
+            return callFrom(groupIntrinsics(), call, arguments);
+        return std::nullopt;
     }
 
     void assembly(AsmNode statement) override { lowerInlinePtx(m_lowering, m_state.coordinates, statement); }

@@ -35,7 +35,9 @@ std::int64_t partsOf(const Type& type)
 {
     if (type.isArray())
         return type.count;
-    return type.isUnion ? std::min<std::int64_t>(1, std::ssize(type.fields)) : std::ssize(type.fields);
+    if (type.isUnion)
+        return std::min<std::int64_t>(1, std::ssize(type.fields));
+    return std::ssize(type.fields);
 }
 
 /// The brackets after `name` in a constructor's list; null if it is not there.

@@ -72,7 +72,9 @@ void Loops::lowerBody(const Node& body)
 
 int Loops::mostTrips() const
 {
-    return m_compilation.options.merge || m_constants.areWanted() ? limits::mergedTrips : limits::unrolledTrips;
+    if (m_compilation.options.merge || m_constants.areWanted())
+        return limits::mergedTrips;
+    return limits::unrolledTrips;
 }
 
 /// Runs the head of a `for` alone. Nothing unless it ends within the limit.

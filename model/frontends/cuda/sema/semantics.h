@@ -1,3 +1,7 @@
+// Sema answers the lowering's questions: what a name refers to, what type a piece of syntax spells, which overload or
+// template is meant. It is no pass of its own. Declarations are looked at only when the kernel uses them, so host code
+// that we could not follow does no harm.
+
 #pragma once
 
 #include "model/frontends/cuda/context/passcontext.h"

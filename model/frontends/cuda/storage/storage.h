@@ -1,3 +1,7 @@
+// Storage turns a load or store of a place into steps. A place in a per-thread variable is a set of registers, and a
+// place in an array becomes an access of the program. Loaded values are unknown unless the user gave the array's
+// contents, and each unknown value remembers where it came from, so that a warning can name it.
+
 #pragma once
 
 #include "model/frontends/cuda/sema/semantics.h"

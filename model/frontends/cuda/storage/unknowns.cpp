@@ -17,7 +17,8 @@ Unknowns::Unknowns(Storage& parts)
     , m_builder(parts.builder)
 {
     assert(m_program.causes.size() == notFollowed);
-    m_program.causes.push_back({"a variable that has no value, is indexed out of range or is too large to follow"});
+    m_program.causes.emplace_back().text
+        = "a variable that has no value, is indexed out of range or is too large to follow";
 }
 
 int Unknowns::cause(const Node& node, std::string_view what, std::string_view name, const std::vector<int>& arrays)

@@ -89,7 +89,9 @@ std::vector<Token> Macros::substitute(const Macro& macro, const Token& name, con
     const std::vector<Token>& body = macro.body;
     const auto argumentAt = [&](std::size_t i) -> const std::vector<Token>* {
         const auto found = std::find(macro.parameters.begin(), macro.parameters.end(), body[i].text);
-        return found == macro.parameters.end() ? nullptr : &arguments[found - macro.parameters.begin()];
+        if (found == macro.parameters.end())
+            return nullptr;
+        return &arguments[found - macro.parameters.begin()];
     };
     std::vector<Token> result;
     std::size_t leftBegin = 0;

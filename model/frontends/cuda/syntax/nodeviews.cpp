@@ -42,7 +42,9 @@ const Node& lastStatementOf(const Node& statement)
 
 const Node* expressionOf(const Node& statement)
 {
-    return statement.is(Syntax::Expression) ? &ExpressionStatementNode(statement).expression() : nullptr;
+    if (statement.is(Syntax::Expression))
+        return &ExpressionStatementNode(statement).expression();
+    return nullptr;
 }
 
 } // namespace coalescope::cuda

@@ -290,8 +290,9 @@ inline Nodes templateArgumentsOf(const Node& node)
 /// Empty unless it is declared as a template.
 inline TemplateParameters templateParametersOf(const Node& declaration)
 {
-    return declaration.isTemplate() ? TemplateParameters(ListNode(*declaration.templateHead).items())
-                                    : TemplateParameters();
+    if (declaration.isTemplate())
+        return TemplateParameters(ListNode(*declaration.templateHead).items());
+    return TemplateParameters();
 }
 
 /// A function with a body.

@@ -86,7 +86,9 @@ public:
 
     std::optional<double> fraction() const override
     {
-        return m_position < m_size ? static_cast<double>(m_position) / static_cast<double>(m_size) : 1;
+        if (m_position < m_size)
+            return static_cast<double>(m_position) / static_cast<double>(m_size);
+        return 1;
     }
 
 private:
@@ -112,7 +114,9 @@ public:
 
     std::optional<double> fraction() const override
     {
-        return m_rest.empty() ? 1 : 1 - static_cast<double>(m_rest.size()) / static_cast<double>(m_bytes->size());
+        if (m_rest.empty())
+            return 1;
+        return 1 - static_cast<double>(m_rest.size()) / static_cast<double>(m_bytes->size());
     }
 
 private:

@@ -39,8 +39,9 @@ std::optional<Space> spaceIn(std::string_view cell)
     constexpr std::array<std::string_view, 4> names{" global gmem g ", " shared smem lds s ", " constant const cmem c ",
                                                     " local lmem l "};
     const auto found = std::find_if(names.begin(), names.end(), [&](auto list) { return tables::among(list, cell); });
-    return found == names.end() ? std::nullopt
-                                : std::optional(allSpaces[static_cast<std::size_t>(found - names.begin())]);
+    if (found == names.end())
+        return std::nullopt;
+    return std::optional(allSpaces[static_cast<std::size_t>(found - names.begin())]);
 }
 
 /// "5", "1,2,3" or "(1, 2, 3)".
@@ -91,8 +92,8 @@ public:
     Instruction instruction()
     {
         const auto operation = operationIn(text(Role::Operation));
-        const Opcode opcode
-            = operation ? Opcode() : decodeOpcode(text(has(Role::Operation) ? Role::Operation : Role::Label));
+        const Role opcodeColumn = has(Role::Operation) ? Role::Operation : Role::Label;
+        const Opcode opcode = operation ? Opcode() : decodeOpcode(text(opcodeColumn));
         Instruction found = opcode.instruction;
         if (has(Role::Operation) && opcode.kind != Opcode::Kind::Access)
             found.operation = checked(operation);

@@ -33,8 +33,10 @@ bool stopsMidway(std::string_view json)
         inString ^= c == '"';
         if (inString)
             at += c == '\\' ? 1 : 0;
-        else
-            depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+        else if (c == '{')
+            ++depth;
+        else if (c == '}')
+            --depth;
     }
     return depth > 0;
 }
@@ -72,7 +74,9 @@ std::optional<Address> addressOf(const Json& value)
     Address address = 0;
     const auto [end, status]
         = std::from_chars(text.data() + (hex ? 2 : 0), text.data() + text.size(), address, hex ? 16 : 10);
-    return status == std::errc() && end == text.data() + text.size() ? std::optional(address) : std::nullopt;
+    if (status == std::errc() && end == text.data() + text.size())
+        return std::optional(address);
+    return std::nullopt;
 }
 
 void readLanes(const JsonField& addresses, Request& request)

@@ -114,7 +114,9 @@ void LaunchNames::set(std::uint64_t launchKey, std::string_view name)
 std::optional<KernelName> LaunchNames::find(std::uint64_t launchKey) const
 {
     const std::uint32_t* found = m_byLaunch.find(launchKey);
-    return found ? std::optional(KernelName{m_names[*found].first, m_names[*found].second}) : std::nullopt;
+    if (found)
+        return std::optional(KernelName{m_names[*found].first, m_names[*found].second});
+    return std::nullopt;
 }
 
 } // namespace coalescope::tracing
