@@ -1,5 +1,5 @@
-// The session holds every decision of the window. Widgets send it Edits and calls, and redraw when it signals. It
-// reaches the user only through Prompts, so tests/session runs it with no window.
+// The session holds the state and the decisions behind the window. Widgets send it Edits and calls, and redraw when it
+// signals. It reaches the user only through Prompts, so tests/session runs it with no window.
 
 #pragma once
 

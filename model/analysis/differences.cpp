@@ -28,7 +28,7 @@ Differences differencesOf(const std::vector<Exhibit>& exhibits, const Job& job)
     std::vector<DifferenceRow> totals;
     std::map<std::string, std::size_t> totalOfKey;
     for (std::size_t pane = 0; pane < exhibits.size(); ++pane) {
-        differences.headings.push_back(exhibits[pane].heading());
+        differences.headings.push_back({exhibits[pane].role, exhibits[pane].gpu});
         if (!exhibits[pane].workload)
             continue;
         const auto add

@@ -12,7 +12,12 @@ struct DifferenceRow {
 };
 
 struct Differences {
-    std::vector<std::string> headings;
+    struct Heading {
+        std::string role; ///< may be empty
+        std::string gpu;
+    };
+
+    std::vector<Heading> headings;
     std::vector<DifferenceRow> rows;
     bool exact = true;
 };

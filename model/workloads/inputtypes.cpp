@@ -70,26 +70,26 @@ LanesInput shownBlockAsLanes(const UserInput& input, const Workload& workload, c
     return lanes;
 }
 
-std::shared_ptr<const Workload> preparePattern(const UserInput& input, Architecture gpu)
+std::shared_ptr<const Workload> preparePattern(const UserInput& input, const Architecture& gpu)
 {
     return std::make_shared<KernelWorkload>(compilePattern(input.pattern, input.patternOptions, gpu),
                                             KernelWorkload::Origin{.isOneAccess = true});
 }
 
-std::shared_ptr<const Workload> prepareKernel(const UserInput& input, Architecture gpu)
+std::shared_ptr<const Workload> prepareKernel(const UserInput& input, const Architecture& gpu)
 {
     Kernel kernel = placedIn(input.sourcePath, [&] { return compileKernel(input.source, input.kernelOptions, gpu); });
     return std::make_shared<KernelWorkload>(std::move(kernel), KernelWorkload::Origin{.file = input.sourcePath});
 }
 
-std::shared_ptr<const Workload> prepareLanes(const UserInput& input, Architecture gpu)
+std::shared_ptr<const Workload> prepareLanes(const UserInput& input, const Architecture& gpu)
 {
-    return std::make_shared<LanesWorkload>(input.lanes, std::move(gpu));
+    return std::make_shared<LanesWorkload>(input.lanes, gpu);
 }
 
-std::shared_ptr<const Workload> prepareTrace(const UserInput& input, Architecture gpu)
+std::shared_ptr<const Workload> prepareTrace(const UserInput& input, const Architecture& gpu)
 {
-    return std::make_shared<TraceWorkload>(input.trace, std::move(gpu));
+    return std::make_shared<TraceWorkload>(input.trace, gpu);
 }
 
 constexpr InputCode patternCode{

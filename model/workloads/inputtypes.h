@@ -47,7 +47,7 @@ struct InputType {
     const InputBase* base = nullptr;
 
     /// Throws InputError.
-    std::shared_ptr<const Workload> (*prepare)(const UserInput& input, Architecture gpu) = nullptr;
+    std::shared_ptr<const Workload> (*prepare)(const UserInput& input, const Architecture& gpu) = nullptr;
     /// The file that it came from; empty if none.
     std::string (*file)(const UserInput& input) = [](const UserInput&) { return std::string(); };
     /// Gives an input that is still blank something that works.

@@ -1,4 +1,5 @@
 #include "app/window/stage/stage.h"
+#include "model/scenario/scenariofile.h"
 #include "tests/support/program.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/windowdriver.h"
@@ -36,6 +37,19 @@ class WhatIfWindowTest : public QObject {
     }
 
 private slots:
+    void aComparisonIsExportedThoughItsLivePaneIsEmpty()
+    {
+        Scenario scenario = kernelScenario("__global__ void k(float* a) { }");
+        scenario.comparison = {{"Before", {}, patternScenario("threadIdx.x * 2").input}};
+        for (const ViewType& type : viewTypes()) {
+            scenario.view = type.view;
+            WindowDriver user;
+            user.drop(user.write("empty.coalescope", writeScenario(scenario)));
+            QApplication::clipboard()->clear();
+            user.press("Ctrl+Shift+C");
+            QVERIFY2(QApplication::clipboard()->mimeData()->hasImage(), type.title);
+        }
+    }
     void beforeAndAfterEachNameTheirAccess()
     {
         WindowDriver user;

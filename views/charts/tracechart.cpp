@@ -153,8 +153,8 @@ void TraceChart::populate(QCustomPlot& plot, const Theme& theme)
         const Point& point = m_points[i];
         if (m_kind == Kind::Cost)
             ideal->addData(point.x, m_ideals[i]);
-        ((m_kind == Kind::Cost ? point.y > m_ideals[i] : point.sample->counts.excess() > 0) ? poor : good)
-            ->addData(point.x, point.y);
+        const bool hasExcess = m_kind == Kind::Cost ? point.y > m_ideals[i] : point.sample->counts.excess() > 0;
+        (hasExcess ? poor : good)->addData(point.x, point.y);
     }
     if (m_kind == Kind::Addresses) {
         auto ticks = QSharedPointer<QCPAxisTickerText>::create();

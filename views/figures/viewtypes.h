@@ -23,7 +23,7 @@ struct PictureStyle {
 
 /// What a view draws. It holds copies, so it can go to another thread.
 struct ViewSubject {
-    Exhibit live; ///< has a request to show
+    Exhibit live; ///< may have no request, though only a view that is slow or edits lanes is then asked
     std::vector<Exhibit> exhibits; ///< all panes of a comparison, or else just the live one
     PictureStyle style;
 };

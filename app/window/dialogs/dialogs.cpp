@@ -3,6 +3,7 @@
 #include "app/session/document/recentfiles.h"
 
 #include <QAbstractButton>
+#include <QApplication>
 #include <QDialog>
 #include <QFileDialog>
 #include <QFileInfo>
@@ -22,9 +23,15 @@ Answer answerOf(int button)
 
 } // namespace
 
+QWidget* DialogPrompts::owner() const
+{
+    QWidget* active = QApplication::activeWindow();
+    return active && active->isVisible() && active->parentWidget() == owner() ? active : owner();
+}
+
 Answer DialogPrompts::ask(const QString& question, const QString& yes, const QString& no, const QString& later)
 {
-    QMessageBox box(QMessageBox::Question, "Coalescope", {}, QMessageBox::Yes | QMessageBox::No, m_parent);
+    QMessageBox box(QMessageBox::Question, "Coalescope", {}, QMessageBox::Yes | QMessageBox::No, owner());
     box.setTextFormat(Qt::PlainText);
     box.setText(question);
     box.button(QMessageBox::Yes)->setText(yes);
@@ -45,7 +52,7 @@ Answer DialogPrompts::ask(const QString& question, const QString& yes, const QSt
 Answer DialogPrompts::askToSave(const QString& question)
 {
     QMessageBox box(QMessageBox::Question, "Coalescope", question,
-                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_parent);
+                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, owner());
     box.button(QMessageBox::Save)->setText("&Save");
     box.button(QMessageBox::Discard)->setText("&Discard");
     box.setDefaultButton(QMessageBox::Save);
@@ -55,7 +62,7 @@ Answer DialogPrompts::askToSave(const QString& question)
 QString DialogPrompts::askWhereToSave(const QString& title, const QString& suggestion)
 {
     const QString ending = QFileInfo(suggestion).suffix();
-    QFileDialog dialog(m_parent, title, lastFolder(), QString("*.%1;;All files (*)").arg(ending));
+    QFileDialog dialog(owner(), title, lastFolder(), QString("*.%1;;All files (*)").arg(ending));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(ending);
     dialog.selectFile(suggestion);
@@ -67,7 +74,7 @@ QString DialogPrompts::askWhereToSave(const QString& title, const QString& sugge
 
 void DialogPrompts::showRefusal(const QString& what, const InputError& error)
 {
-    QMessageBox box(QMessageBox::Warning, "Coalescope", {}, QMessageBox::Ok, m_parent);
+    QMessageBox box(QMessageBox::Warning, "Coalescope", {}, QMessageBox::Ok, owner());
     box.setTextFormat(Qt::PlainText);
     box.setText(what + "\n\n" + QString::fromUtf8(error.what()) + '.');
     box.exec();

@@ -21,6 +21,8 @@ public:
     void showRefusal(const QString& what, const InputError& error) override;
 
 private:
+    /// The window that the user is in, which may be a tool of ours, such as the lesson builder.
+    QWidget* owner() const;
     QWidget* m_parent;
 };
 

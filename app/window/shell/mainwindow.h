@@ -1,5 +1,5 @@
 // The window is three columns: the input, the stage with the picture, and the reasons, with a drawer of tables and
-// charts below. This class builds them around a Session and connects their signals. It decides nothing itself.
+// charts below. This class builds them around a Session and connects their signals.
 
 #pragma once
 

@@ -152,12 +152,13 @@ std::optional<FigureSource> Stage::figure() const
         return std::nullopt;
     Scenario scenario = m_workspace.evaluator.scenario();
     scenario.selection = m_workspace.evaluator.live().shown.selection;
-    if (m_drawing)
+    if (m_drawing && livePicture())
         return figureOf(*m_drawing, scenario);
-    if (viewType().whileSlow)
+    if (viewType().whileSlow && livePicture())
         return std::nullopt;
+    // The other panes of a comparison are on show even when the live one has no request.
     scenario.view = View::Request;
-    return figureOf(scenario, subject());
+    return figureOf(typeOf(View::Request).draw(subject(), {}), scenario);
 }
 
 void Stage::setLecture(bool lecture)

@@ -93,8 +93,8 @@ void ComparePage::showDifferences(const Differences& differences)
     QStringList headings{differences.exact ? "In all" : "In all, not exact"};
     if (rows < std::ssize(differences.rows))
         headings.front() = QString("The first %1").arg(rows);
-    for (const std::string& heading : differences.headings)
-        headings << qt(heading).replace(qt(heading).indexOf(" · "), 3, "\n");
+    for (const auto& [role, gpu] : differences.headings)
+        headings << (role.empty() ? qt(gpu).replace(" · ", "\n") : qt(role + '\n' + gpu));
     m_table->clear();
     m_table->setEnabled(true);
     m_table->setColumnCount(static_cast<int>(headings.size()));

@@ -41,7 +41,7 @@ enum class Mode : std::uint8_t {
 
 /// False if the code that `action` lowers cannot be followed. What it would have told is then left to the user.
 template <typename Action>
-bool attempt(Action action)
+bool attempt(const Action& action)
 {
     try {
         action();
