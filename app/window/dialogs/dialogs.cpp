@@ -26,7 +26,7 @@ Answer answerOf(int button)
 QWidget* DialogPrompts::owner() const
 {
     QWidget* active = QApplication::activeWindow();
-    return active && active->isVisible() && active->parentWidget() == owner() ? active : owner();
+    return active && active->isVisible() && active->parentWidget() == m_parent ? active : m_parent;
 }
 
 Answer DialogPrompts::ask(const QString& question, const QString& yes, const QString& no, const QString& later)
