@@ -9,7 +9,7 @@ coalescope_folder(coalescope_session session/document
     document.cpp evaluator.cpp latestjob.cpp recentfiles.cpp safefile.cpp viewstate.h workspace.cpp)
 coalescope_folder(coalescope_session session/teaching goalstext.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
 coalescope_folder(coalescope_session session/files
-    autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp watchedfile.cpp)
+    autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp sourceexport.cpp watchedfile.cpp)
 coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp layouttrial.cpp sweeper.cpp)
 coalescope_folder(coalescope_session session session.cpp)
 

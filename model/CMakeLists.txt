@@ -32,19 +32,20 @@ coalescope_folder(coalescope_model support diagnostic.cpp error.cpp)
 coalescope_folder(coalescope_model text dim3text.cpp encoding.cpp textfile.cpp wording.cpp)
 coalescope_folder(coalescope_model json dim3json.cpp jsonfield.cpp jsonparser.cpp)
 coalescope_folder(coalescope_model memory
-    architecture.cpp architecturefile.cpp cachemodel.cpp catalog.cpp countcache.cpp elementtype.cpp request.cpp
-    rules.cpp)
+    architecture.cpp architecturefile.cpp cachemodel.cpp catalog.cpp countcache.cpp elementtype.cpp gpunames.cpp
+    launchlimits.cpp metrics.cpp request.cpp rules.cpp)
 coalescope_folder(coalescope_model explain
     bankdiagnosis.cpp diagnosis.cpp keyfigures.cpp steps.cpp transferdiagnosis.cpp)
 coalescope_folder(coalescope_model program/ir
     builder.cpp buildercontrol.cpp buildervariables.cpp kernel.cpp parameters.cpp scalar.cpp source.cpp)
-coalescope_folder(coalescope_model program/passes finish.cpp linearforms.cpp merge.cpp optimizer.cpp sites.cpp)
+coalescope_folder(coalescope_model program/passes
+    atomics.cpp doubts.cpp finish.cpp forwarding.cpp linearforms.cpp merge.cpp optimizer.cpp sites.cpp)
 coalescope_folder(coalescope_model program/run
     findings.cpp launch.cpp launchwork.cpp machine.cpp machinelanes.cpp machinerequests.cpp shapes.cpp)
 coalescope_folder(coalescope_model frontends/ptx instruction.cpp)
 coalescope_folder(coalescope_model frontends/cuda/syntax
-    keywords.cpp lexer.cpp literal.cpp lookahead.cpp macros.cpp nodeviews.cpp parsedeclaration.cpp parseexpression.cpp
-    parser.cpp parsestatement.cpp parsetype.cpp preprocessor.cpp tokencursor.cpp)
+    includes.cpp keywords.cpp lexer.cpp literal.cpp lookahead.cpp macros.cpp nodeviews.cpp parsedeclaration.cpp
+    parseexpression.cpp parser.cpp parsestatement.cpp parsetype.cpp preprocessor.cpp tokencursor.cpp)
 coalescope_folder(coalescope_model frontends/cuda/context
     budget.cpp parametervalues.cpp reporter.cpp type.cpp typetable.cpp)
 coalescope_folder(coalescope_model frontends/cuda/sema
@@ -55,13 +56,13 @@ coalescope_folder(coalescope_model frontends/cuda/lower
     calls.cpp constants.cpp conversions.cpp expressions.cpp identifiers.cpp initializers.cpp inliner.cpp loops.cpp
     lowering.cpp operators.cpp statements.cpp variables.cpp)
 coalescope_folder(coalescope_model frontends/cuda/library
-    coordinates.cpp cudalibrary.cpp groupintrinsics.cpp inlineptx.cpp integerintrinsics.cpp mathintrinsics.cpp
-    memoryintrinsics.cpp namedconstants.cpp warpintrinsics.cpp)
+    atomicintrinsics.cpp coordinates.cpp cudalibrary.cpp groupintrinsics.cpp inlineptx.cpp integerintrinsics.cpp
+    mathintrinsics.cpp memoryintrinsics.cpp namedconstants.cpp warpintrinsics.cpp)
 coalescope_folder(coalescope_model frontends/cuda/host
     entryarguments.cpp hostlaunch.cpp hostvalues.cpp launchers.cpp launchreader.cpp)
 coalescope_folder(coalescope_model frontends/cuda compile.cpp kernelchoice.cpp launchline.cpp)
 coalescope_folder(coalescope_model inputs/lanes
-    addresslist.cpp barelist.cpp labelledlist.cpp listnumbers.cpp table.cpp tablelist.cpp)
+    addresslist.cpp barelist.cpp decorations.cpp labelledlist.cpp listnumbers.cpp table.cpp tablelist.cpp)
 coalescope_folder(coalescope_model inputs/trace/bytes bytesource.cpp decompress.cpp input.cpp)
 coalescope_folder(coalescope_model inputs/trace/records reader.cpp recordcounter.cpp)
 coalescope_folder(coalescope_model inputs/trace/formats
@@ -70,8 +71,8 @@ coalescope_folder(coalescope_model inputs/trace/formats
 coalescope_folder(coalescope_model inputs/trace
     chartbuilder.cpp chunkreader.cpp pipeline.cpp requestselector.cpp summary.cpp summarybuilder.cpp trace.cpp)
 coalescope_folder(coalescope_model scenario
-    arraycontents.cpp figurescenario.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp scenario.cpp
-    scenariofile.cpp storedpaths.cpp)
+    arraycontents.cpp figurescenario.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp
+    pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp)
 coalescope_folder(coalescope_model workloads
     inputtypes.cpp kernelworkload.cpp lanesworkload.cpp report.cpp starters.cpp traceworkload.cpp workload.cpp)
 coalescope_folder(coalescope_model analysis

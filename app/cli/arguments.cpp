@@ -33,6 +33,8 @@ constexpr OptionSpec optionSpecs[]{
      "a free name, argument, macro, constant or template parameter;\nfor a pointer, its offset in bytes"},
     {InputOptions, "contents", "ARRAY=WHAT",
      "what an array holds: a formula of i, random:LOW..HIGH[:SEED],\nor list:A,B,C"},
+    {InputOptions, "include", "FOLDER", "also -I; where a source's headers are, if not beside it"},
+    {InputOptions, "define", "NAME[=TEXT]", "also -D; a macro, as a compiler takes it"},
     {InputOptions, "merge", "", "join adjacent accesses as the compiler would"},
     {JsonOption, "json", "", "print JSON"},
     {AnalyzeOptions, "per-request", "", "list every request too"},
@@ -67,7 +69,10 @@ constexpr OptionSpec optionSpecs[]{
 Arguments::Arguments(const QStringList& words, unsigned optionSets)
 {
     for (const OptionSpec& spec : optionSpecs) {
-        const QStringList names = QString(spec.name) == "output" ? QStringList{"o", spec.name} : QStringList{spec.name};
+        static const QHash<QString, QString> letters{{"output", "o"}, {"include", "I"}, {"define", "D"}};
+        QStringList names{spec.name};
+        if (letters.contains(spec.name))
+            names.prepend(letters[spec.name]);
         m_parser.addOption({names, spec.help, spec.value});
     }
     if (!m_parser.parse(QStringList{"coalescope"} + words))

@@ -2,6 +2,7 @@
 #include "model/lessons/course.h"
 #include "model/memory/elementtype.h"
 #include "model/scenario/arraycontents.h"
+#include "model/scenario/headers.h"
 #include "model/text/dim3text.h"
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
@@ -10,6 +11,7 @@
 #include "views/scene/qttext.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <fmt/format.h>
 
 #include <cassert>
@@ -150,6 +152,24 @@ void applyToLanes(UserInput& input, const Arguments& arguments)
 void applyToKernel(UserInput& input, const Arguments& arguments)
 {
     applyLaunch(input.kernelOptions, arguments);
+    SourceContext& context = input.kernelOptions.context;
+    for (const QString& definition : arguments.texts("define")) {
+        const QString name = definition.section('=', 0, 0);
+        if (!QRegularExpression("^[A-Za-z_]\\w*$").match(name).hasMatch())
+            throw UsageError(QString("-D takes NAME or NAME=TEXT, not '%1'").arg(definition));
+        context.defines[name.toStdString()] = definition.contains('=') ? definition.section('=', 1).toStdString() : "1";
+    }
+    std::vector<std::string> folders;
+    for (const QString& folder : arguments.texts("include")) {
+        if (!QFileInfo(folder).isDir())
+            throw UsageError(QString("-I: '%1' is no folder").arg(folder));
+        folders.push_back(folder.toStdString());
+    }
+    // A saved scenario names its source file too, but only the folders that the user gives are searched for it.
+    const bool isSourceFile = arguments.operands().value(0).toStdString() == input.sourcePath;
+    if (!folders.empty())
+        context.headers
+            = readHeaders(input.source, isSourceFile ? input.sourcePath : std::string(), folders, context.headers);
 }
 
 void applyToTrace(UserInput& input, const Arguments& arguments)
@@ -174,7 +194,7 @@ constexpr std::array inputOptionsTable{
     InputOptionsRow{InputKind::Pattern, "patterns",
                     "index when base space op type matrices grid block set contents merge", applyToPattern},
     InputOptionsRow{InputKind::Lanes, "address lists", "space op type matrices", applyToLanes},
-    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents merge kernel", applyToKernel},
+    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents merge kernel include define", applyToKernel},
     InputOptionsRow{InputKind::Trace, "traces", "space op kernel", applyToTrace},
 };
 

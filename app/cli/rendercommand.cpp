@@ -10,6 +10,7 @@
 #include "views/figures/worksheet.h"
 #include "views/scene/qttext.h"
 
+#include <QFileInfo>
 #include <fmt/format.h>
 
 namespace coalescope {
@@ -110,6 +111,8 @@ ExitStatus runRender(const Arguments& arguments)
 {
     const QString path = outputPathOf(arguments);
     FigureOptions options = figureOptionsOf(arguments);
+    if (const QFileInfo input(arguments.operands().value(0)); input.isFile() && input == QFileInfo(path))
+        printWarnings({{Diagnostic::Kind::Remark, "the figure replaces its own input", {path.toStdString()}}});
     if (arguments.has("worksheet")) {
         const std::optional<Lesson> lesson = lessonOf(arguments);
         if (!lesson)

@@ -109,13 +109,14 @@ ExitStatus runAdvise(const Arguments& arguments)
     if (!workload->kernel())
         throw InputError("a fix rewrites source, so advise needs a pattern or a kernel");
     printWarnings(workload->kernel()->warnings);
+    std::vector<std::string> declined;
     const std::vector<Fix> fixes = [&] {
         TerminalProgress progress;
-        return suggestFixes(scenario.input, scenario.gpu, progress.job());
+        return suggestFixes(scenario.input, scenario.gpu, progress.job(), {}, &declined);
     }();
 
     Json list = Json::array();
-    std::string text = fixes.empty() ? "No rewrite that was tried does better.\n" : "";
+    std::string text = fixes.empty() && declined.empty() ? "No rewrite that was tried does better.\n" : "";
     for (const Fix& fix : fixes) {
         list.push_back({{"title", fix.title},
                         {"before", totalsJson(fix.before)},
@@ -131,7 +132,9 @@ ExitStatus runAdvise(const Arguments& arguments)
         for (const std::string& note : fix.rewrite.notes)
             text += fmt::format("   {}\n", note);
     }
-    printOut(arguments.has("json") ? prettyJson({{"schema", 1}, {"fixes", list}}) : text);
+    for (const std::string& sentence : declined)
+        text += (text.empty() ? "" : "\n") + sentence + '\n';
+    printOut(arguments.has("json") ? prettyJson({{"schema", 1}, {"fixes", list}, {"declined", declined}}) : text);
     return Done;
 }
 

@@ -33,14 +33,26 @@ std::ptrdiff_t inexactIn(const Outcome& outcome)
                          [](const Diagnostic& w) { return w.clearsExact(); });
 }
 
+/// What the compiler does to a rewrite is no reason to withhold it.
+std::ptrdiff_t doubtsIn(const Outcome& outcome)
+{
+    return std::count_if(outcome.warnings.begin(), outcome.warnings.end(),
+                         [](const Diagnostic& w) { return w.kind != Diagnostic::Kind::Optimised; });
+}
+
+std::ptrdiff_t gapsIn(const Outcome& outcome)
+{
+    return std::count_if(outcome.warnings.begin(), outcome.warnings.end(), std::mem_fn(&Diagnostic::leavesGap));
+}
+
 /// Less excess and less cost, with no memory space paying for another and no new doubt.
 bool isBetter(const Outcome& after, const Outcome& before)
 {
     const auto paysMore = [&](Space space) { return after.totals.sum(space).cost() > before.totals.sum(space).cost(); };
     return after.totals.sum().excess() < before.totals.sum().excess()
         && after.totals.sum().cost() < before.totals.sum().cost()
-        && std::none_of(allSpaces.begin(), allSpaces.end(), paysMore) && inexactIn(after) <= inexactIn(before)
-        && after.warnings.size() <= before.warnings.size();
+        && std::none_of(allSpaces.begin(), allSpaces.end(), paysMore) && gapsIn(after) <= gapsIn(before)
+        && doubtsIn(after) <= doubtsIn(before);
 }
 
 std::string gainOf(const Trial& trial, const Outcome& before)
@@ -88,21 +100,32 @@ class Search {
 public:
     explicit Search(const Subject& subject)
         : m_subject(subject)
-        , m_candidates(candidatesFor(subject))
+        , m_candidates(candidatesFor(subject, m_refusals))
         , m_before(subject.input().options().merge ? estimate(subject.input()) : subject.sample().outcome)
     {
     }
 
     const Outcome& before() const { return m_before; }
 
+    /// After `run`.
+    std::vector<std::string> declined() const
+    {
+        std::vector<std::string> sentences;
+        for (const auto& [target, cause] : m_refusals)
+            sentences.push_back(fmt::format("{} was not rewritten: {}.", target, cause));
+        return sentences;
+    }
+
     /// Best first.
-    std::vector<Trial> run() const
+    std::vector<Trial> run()
     {
         std::vector<Trial> trials;
         for (const Candidate& candidate : m_candidates) {
             if (auto trial = attempt(candidate, nullptr))
                 trials.push_back(std::move(*trial));
         }
+        for (const Trial& trial : trials)
+            m_refusals.erase(trial.candidate->target);
         rankTrials(trials);
         const std::vector<Trial> singles = distinct(trials);
         trials = singles;
@@ -144,7 +167,7 @@ private:
     }
 
     /// Nothing if the change is refused, or is no better than the input or the `earlier` change that it builds on.
-    std::optional<Trial> attempt(const Candidate& candidate, const Trial* earlier) const
+    std::optional<Trial> attempt(const Candidate& candidate, const Trial* earlier)
     {
         m_subject.job().stopIfCancelled();
         try {
@@ -155,14 +178,16 @@ private:
             trial.outcome = estimate(trial.change.rewrite.input);
             if (isBetter(trial.outcome, earlier ? earlier->outcome : m_before))
                 return trial;
-        } catch (const InputError&) {
-            return std::nullopt; // its meaning is in doubt
+        } catch (const InputError& error) {
+            // The other kinds are guesses, and one that does not apply is not worth a word.
+            if (!earlier && candidate.kind <= Candidate::Kind::Fields)
+                m_refusals.emplace(candidate.target, error.cause());
         }
         return std::nullopt;
     }
 
     /// The best change of each target, one after another for as long as each helps.
-    std::optional<Trial> combined(const std::vector<Trial>& singles, bool reorders) const
+    std::optional<Trial> combined(const std::vector<Trial>& singles, bool reorders)
     {
         std::optional<Trial> sum;
         std::set<std::string> done;
@@ -202,6 +227,7 @@ private:
     }
 
     const Subject& m_subject;
+    Refusals m_refusals;
     std::vector<Candidate> m_candidates;
     Outcome m_before;
 };
@@ -231,14 +257,17 @@ std::vector<Fix> verified(const Subject& subject, std::vector<Trial> trials, con
 } // namespace advice
 
 std::vector<Fix> suggestFixes(const UserInput& input, const GpuChoice& gpu, const Job& job,
-                              const std::function<void(const std::vector<Fix>&)>& sampled)
+                              const std::function<void(const std::vector<Fix>&)>& sampled,
+                              std::vector<std::string>* declined)
 {
     if (!typeOf(input).code)
         return {};
     try {
         const advice::Subject subject(input, gpu.resolve(), job);
-        const advice::Search search(subject);
+        advice::Search search(subject);
         const auto trials = search.run();
+        if (declined)
+            *declined = search.declined();
         if (sampled)
             sampled(advice::fixesOf(trials, search.before(), false));
         return trials.empty() ? std::vector<Fix>() : advice::verified(subject, trials, job);

@@ -20,8 +20,10 @@ struct Fix {
 };
 
 /// The fixes, with the most excess removed first, then the least memory. `sampled` hears those found on a few blocks,
-/// before they are verified on the whole launch. Traces get none. Throws InputError and Cancelled.
+/// before they are verified on the whole launch. `declined` gets a sentence for each costly array that no fix touches
+/// because it could not be rewritten. Traces get none. Throws InputError and Cancelled.
 std::vector<Fix> suggestFixes(const UserInput& input, const GpuChoice& gpu, const Job& job = {},
-                              const std::function<void(const std::vector<Fix>&)>& sampled = {});
+                              const std::function<void(const std::vector<Fix>&)>& sampled = {},
+                              std::vector<std::string>* declined = nullptr);
 
 } // namespace coalescope

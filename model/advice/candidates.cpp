@@ -139,7 +139,7 @@ private:
     double m_written = 0;
 };
 
-void addForArray(const Subject& subject, int array, std::vector<Candidate>& candidates)
+void addForArray(const Subject& subject, int array, std::vector<Candidate>& candidates, Refusals& refusals)
 {
     const ArrayInfo& info = subject.array(array);
     const auto add = [&](Kind kind, auto make) {
@@ -172,8 +172,8 @@ void addForArray(const Subject& subject, int array, std::vector<Candidate>& cand
     try {
         if (isTile(subject, array))
             TileSearch(subject, array).addTo(candidates);
-    } catch (const InputError&) {
-        return; // a tile that cannot be rewritten gets no suggestion
+    } catch (const InputError& error) {
+        refusals.emplace(info.name, error.cause());
     }
 }
 
@@ -197,7 +197,7 @@ void addForParameters(const Subject& subject, std::vector<Candidate>& candidates
 
 } // namespace
 
-std::vector<Candidate> candidatesFor(const Subject& subject)
+std::vector<Candidate> candidatesFor(const Subject& subject, Refusals& refusals)
 {
     const std::vector<std::uint64_t>& excess = subject.sample().excess;
     std::vector<int> arrays(excess.size());
@@ -209,7 +209,7 @@ std::vector<Candidate> candidatesFor(const Subject& subject)
 
     std::vector<Candidate> candidates;
     for (int array : arrays)
-        addForArray(subject, array, candidates);
+        addForArray(subject, array, candidates, refusals);
     const auto isGlobal = [&](int array) { return subject.array(array).space == Space::Global; };
     if (!subject.isPattern() && std::any_of(arrays.begin(), arrays.end(), isGlobal))
         addForParameters(subject, candidates);

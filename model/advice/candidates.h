@@ -2,6 +2,8 @@
 
 #include "model/advice/subject/subject.h"
 
+#include <map>
+
 namespace coalescope::advice {
 
 /// A change that is worth trying. It can be made to the input, or after another change.
@@ -14,7 +16,10 @@ struct Candidate {
     std::function<Change(const Subject&)> make;
 };
 
+/// By target: why it could not be rewritten.
+using Refusals = std::map<std::string, std::string>;
+
 /// For the costliest arrays of the sample. Paddings and swizzles have been tried on its addresses already.
-std::vector<Candidate> candidatesFor(const Subject& subject);
+std::vector<Candidate> candidatesFor(const Subject& subject, Refusals& refusals);
 
 } // namespace coalescope::advice

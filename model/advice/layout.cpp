@@ -4,9 +4,35 @@
 #include "model/advice/rewrites/patterns.h"
 #include "model/advice/rewrites/structs.h"
 #include "model/advice/rewrites/tile.h"
+#include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
 
+#include <fmt/format.h>
+
 namespace coalescope {
+
+namespace {
+
+/// A swizzle, and the padding of a flat array, have this array's sizes built in. Nothing if no parameter can change
+/// them.
+std::optional<std::string> noteOfAssumedSizes(const advice::Subject& subject, const LayoutChange& layout)
+{
+    const bool isFlat = subject.array(subject.arrayNamed(layout.array)).extents.size() < 2;
+    if (subject.isPattern() || !(layout.swizzle.bits || (layout.padding && isFlat)))
+        return std::nullopt;
+    std::vector<std::string> values;
+    for (const Parameter& parameter : subject.kernel().parameters) {
+        if (parameter.affectsAddresses && parameter.kind != Parameter::Kind::PointerOffset)
+            values.push_back(parameter.name + " = "
+                             + (parameter.typeName.empty() ? std::to_string(parameter.value) : parameter.typeName));
+    }
+    if (values.empty())
+        return std::nullopt;
+    return fmt::format("This was checked only with {}. At other sizes an index may leave {}.", listed(values),
+                       layout.array);
+}
+
+} // namespace
 
 advice::Change advice::applyLayout(const Subject& subject, const LayoutChange& layout)
 {
@@ -56,6 +82,8 @@ advice::Change advice::applyLayout(const Subject& subject, const LayoutChange& l
             return resizeStruct(current, array, layout.structPadding, layout.structAlignment);
         });
     }
+    if (const auto note = noteOfAssumedSizes(subject, layout))
+        change.rewrite.notes.push_back(*note);
     return change;
 }
 

@@ -1,5 +1,6 @@
 #include "model/analysis/reportjson.h"
 
+#include "model/memory/metrics.h"
 #include "model/memory/rules.h"
 
 #include <fmt/format.h>
@@ -25,9 +26,11 @@ void writeCounts(Json& object, Space space, const Counts& counts)
     object["bytes_moved"] = counts.bytesMoved;
 }
 
-Json accessJson(const AccessReport& access)
+Json accessJson(const AccessReport& access, bool hasMetrics)
 {
     Json object{{"id", access.id}, {"kernel", access.kernel}, {"label", access.label}};
+    if (access.isInHeader)
+        object["header"] = access.place.file;
     if (access.place.line > 0)
         object["line"] = access.place.line;
     if (access.place.column > 0)
@@ -50,6 +53,10 @@ Json accessJson(const AccessReport& access)
         object["mergeable"] = true;
     if (access.guessed)
         object["guessed"] = true;
+    if (hasMetrics) {
+        for (const ProfilerMetric& metric : profilerMetricsOf(access.instruction))
+            object["metrics"][std::string(metric.count)] = metric.name;
+    }
     return object;
 }
 
@@ -73,6 +80,8 @@ Json reportJson(const Report& report)
     for (const Diagnostic& warning : report.warnings)
         root["warnings"].push_back(warning.text());
     root["totals"] = totalsJson(report.totals);
+    if (report.compiled)
+        root["compiled_totals"] = totalsJson(*report.compiled);
     if (const auto& reuse = report.reuse) {
         root["reuse"] = {{"l1_miss_sectors", reuse->l1MissSectors()}, {"l1_hit_bytes", reuse->l1HitBytes},
                          {"l1_miss_bytes", reuse->l1MissBytes},       {"l2_hit_bytes", reuse->l2HitBytes},
@@ -80,7 +89,7 @@ Json reportJson(const Report& report)
     }
     root["accesses"] = Json::array();
     for (const AccessReport& access : report.accesses)
-        root["accesses"].push_back(accessJson(access));
+        root["accesses"].push_back(accessJson(access, report.hasProfilerMetrics));
     return root;
 }
 

@@ -49,7 +49,9 @@ std::string accessTable(const Report& report)
     for (std::size_t i = 0; i < std::min(ranked.size(), mostListedAccesses); ++i) {
         const AccessReport& access = *ranked[i];
         std::string where = access.pc ? fmt::format("pc {:#x}", *access.pc) : fmt::format("#{}", access.id);
-        if (access.place.line > 0)
+        if (access.isInHeader)
+            where = fmt::format("{}:{}", printable(access.place.file), access.place.line);
+        else if (access.place.line > 0)
             where = fmt::format("line {}", access.place.line);
         const std::string part = access.parts > 1 ? fmt::format(" ({} of {})", access.part + 1, access.parts) : "";
         rows.push_back({"  " + where, printable(access.label) + part, access.instruction.text(),

@@ -178,7 +178,7 @@ Sweep runSweep(const UserInput& input, const std::vector<GpuChoice>& gpus, const
             point.x = xs[i % xs.size()];
             point.y = ys[i / xs.size()];
             run.points.push_back(std::move(point));
-            if (++done % 16 == 0)
+            if (++done % std::max<std::size_t>(1, xs.size() * ys.size() / 100) == 0)
                 job.report(static_cast<double>(done) / static_cast<double>(gpus.size() * xs.size() * ys.size()));
         }
     }

@@ -153,7 +153,10 @@ std::optional<Lesson> openLesson(const Input& input)
     if (head.find(fmt::format("\"{}\"", lessonFormat)) == std::string::npos)
         return std::nullopt;
     try {
-        return readLesson(decodeText(input.content(largestDocument)));
+        const std::string text = decodeText(input.content(largestDocument));
+        if (trimmed(text).starts_with("```"))
+            throw InputError("JSON must stand alone in its file: remove the Markdown fence around it", {.line = 1});
+        return readLesson(text);
     } catch (const InputError& error) {
         throw error.inFile(input.name());
     }
@@ -179,7 +182,11 @@ Lesson readLesson(std::string_view text, LessonState state)
 
 std::string writeLesson(const Lesson& lesson)
 {
-    Json root{{"format", lessonFormat}, {"version", lessonVersion},  {"id", lesson.id},
+    int version = 1;
+    for (const LessonPage& page : lesson.pages)
+        version
+            = std::max({version, versionNeededBy(page.scenario), page.solution ? versionNeededBy(*page.solution) : 1});
+    Json root{{"format", lessonFormat}, {"version", version},        {"id", lesson.id},
               {"title", lesson.title},  {"summary", lesson.summary}, {"pages", Json::array()}};
     for (const LessonPage& page : lesson.pages)
         root["pages"].push_back(pageJson(page));
@@ -199,8 +206,10 @@ ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, 
         return {false, fmt::format("This challenge is set on {}.", gpu.caption())};
     const Report before = prepareWorkload(page.scenario.input, page.scenario.gpu)->analyze(job);
     const Report after = prepareWorkload(attempt.input, attempt.gpu)->analyze(job);
+    const bool hadGap
+        = std::any_of(before.warnings.begin(), before.warnings.end(), std::mem_fn(&Diagnostic::leavesGap));
     for (const Diagnostic& warning : after.warnings) {
-        if (warning.clearsExact() && before.exact())
+        if (warning.leavesGap() && !hadGap)
             return {false, capitalized(warning.cause) + '.'};
     }
     for (Space space : allSpaces) {

@@ -10,7 +10,7 @@
 namespace coalescope {
 
 constexpr std::string_view lessonFormat = "coalescope-lesson";
-constexpr int lessonVersion = 1;
+constexpr int lessonVersion = 2; ///< it follows that of the scenarios inside
 
 struct Goal {
     std::string quantity;

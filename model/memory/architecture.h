@@ -91,6 +91,7 @@ struct Architecture {
     std::string product; ///< "H100"
     std::string version; ///< "CC 9.0"
     std::vector<std::string> aliases;
+    std::vector<std::string> otherProducts; ///< names that are accepted but not listed
     std::string shortName; ///< names its bar in the chart of generations; empty if another GPU stands for it
     int warpSize = 32;
     int lineBytes = 128; ///< the cache line, or the largest segment where there is no cache
@@ -98,6 +99,8 @@ struct Architecture {
     int maxBlockThreads = 1024;
     std::uint64_t sharedBytes = 0; ///< the most that one block can have
     std::uint64_t constantBytes = 0; ///< 0: constant data is read as global memory
+
+    bool movesUnaligned = false; ///< a wide global access need not be aligned to its width
 
     bool l1Switch = false; ///< the compiler can choose whether global loads use L1
     bool l1 = false; ///< global loads use L1

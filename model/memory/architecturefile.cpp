@@ -32,6 +32,16 @@ int powerOfTwoOr(const JsonField& parent, std::string_view key, int fallback, in
     return field ? powerOfTwo(*field, least, most) : fallback;
 }
 
+std::vector<std::string> textsOf(const JsonField& parent, std::string_view key)
+{
+    std::vector<std::string> texts;
+    if (const auto list = parent.find(key)) {
+        for (const JsonField& item : list->items())
+            texts.push_back(item.text());
+    }
+    return texts;
+}
+
 LaneGroups runsOf(int lanes, int warpSize)
 {
     LaneGroups groups;
@@ -150,7 +160,7 @@ private:
     Evidence evidence(const JsonField& entry, int banks, int bankBytes) const
     {
         const JsonField note = m_root["notes"][entry["note"].text()];
-        note.allowOnly({"rule", "status", "source", "on"});
+        note.allowOnly({"rule", "status", "source", "on", "measured_for", "elsewhere"});
         for (const auto& [key, field] : note.members())
             checkNoteText(field);
         Evidence result{note["rule"].text(), Confidence{note["status"].choice({"measured", "documented", "assumed"})},
@@ -161,6 +171,13 @@ private:
                                          {"{bank}", bankBytes}}) {
             for (std::size_t at = 0; (at = result.rule.find(name, at)) != std::string::npos;)
                 result.rule.replace(at, name.size(), std::to_string(size));
+        }
+        // A measurement speaks only for the GPU that it was made on.
+        if (note.textOr("measured_for", m_gpu.id) != m_gpu.id) {
+            const auto elsewhere = note.find("elsewhere");
+            const bool isDocumented = elsewhere && elsewhere->choice({"assumed", "documented"}) == 1;
+            result = {result.rule, isDocumented ? Confidence::Documented : Confidence::Assumed,
+                      fmt::format("Carried over from {}. {}", result.measuredOn, result.source)};
         }
         if (const auto origin = m_root.find("changed_from")) {
             checkNoteText(*origin);
@@ -221,11 +238,31 @@ std::vector<Json> gpuDescriptions(const Json& file)
 Architecture readArchitecture(const Json& description)
 {
     const JsonField root(description);
-    root.allowOnly({"id",         "generation", "product",     "version",      "aliases",
-                    "short_name", "warp_size",  "cuda_arch",   "sector_bytes", "line_bytes",
-                    "banks",      "bank_bytes", "bank_modes",  "l1",           "l1_switch",
-                    "l1_cache",   "l2_cache",   "shared_kib",  "constant_kib", "max_block_threads",
-                    "rules",      "notes",      "changed_from"});
+    root.allowOnly({"id",
+                    "generation",
+                    "product",
+                    "version",
+                    "aliases",
+                    "short_name",
+                    "warp_size",
+                    "cuda_arch",
+                    "sector_bytes",
+                    "line_bytes",
+                    "banks",
+                    "bank_bytes",
+                    "bank_modes",
+                    "l1",
+                    "l1_switch",
+                    "l1_cache",
+                    "l2_cache",
+                    "shared_kib",
+                    "constant_kib",
+                    "max_block_threads",
+                    "rules",
+                    "notes",
+                    "changed_from",
+                    "other_products",
+                    "moves_unaligned"});
     Architecture gpu;
     gpu.id = root["id"].text();
     if (trimmed(gpu.id).empty())
@@ -234,16 +271,15 @@ Architecture readArchitecture(const Json& description)
     gpu.product = root.textOr("product");
     gpu.version = root.textOr("version", gpu.id);
     gpu.shortName = root.textOr("short_name");
-    if (const auto aliases = root.find("aliases")) {
-        for (const JsonField& alias : aliases->items())
-            gpu.aliases.push_back(alias.text());
-    }
+    gpu.aliases = textsOf(root, "aliases");
+    gpu.otherProducts = textsOf(root, "other_products");
     gpu.warpSize = powerOfTwoOr(root, "warp_size", 32, 32, maxLanes);
     gpu.lineBytes = powerOfTwoOr(root, "line_bytes", 128, 32, 256);
     gpu.cudaArch = root.intOr("cuda_arch", 0, 0, 100000);
     gpu.maxBlockThreads = root.intOr("max_block_threads", 1024, 32, 1024);
     gpu.sharedBytes = static_cast<std::uint64_t>(root.intOr("shared_kib", 48, 1, 1 << 20)) * 1024;
     gpu.constantBytes = static_cast<std::uint64_t>(root.intOr("constant_kib", 64, 0, 1 << 20)) * 1024;
+    gpu.movesUnaligned = root.booleanOr("moves_unaligned", false);
     gpu.l1 = root.booleanOr("l1", false);
     gpu.l1Switch = root.booleanOr("l1_switch", false);
     gpu.bankBytes = powerOfTwoOr(root, "bank_bytes", 4, 4, 16);

@@ -1,6 +1,7 @@
 #include "model/memory/catalog.h"
 
 #include "model/memory/architecturefile.h"
+#include "model/memory/gpunames.h"
 #include "model/support/embedded.h"
 #include "model/support/error.h"
 #include "model/text/wording.h"
@@ -28,27 +29,6 @@ const std::vector<Json>& builtInDescriptions()
     return descriptions;
 }
 
-/// Letters and digits only, so that "sm_90", "SM 90" and "sm90" are one name.
-std::string plainName(std::string_view name)
-{
-    std::string plain = lowered(name);
-    std::erase_if(plain, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
-    return plain;
-}
-
-bool answersTo(const Architecture& gpu, const std::string& name)
-{
-    const std::string id = plainName(gpu.id);
-    if (name == id || name == plainName(gpu.product) || name == plainName(gpu.version))
-        return true;
-    if (gpu.cudaArch) {
-        const std::string number = std::to_string(gpu.cudaArch / 10);
-        if (name == number || name == id + "a" || name == id + "f" || name == "compute" + number)
-            return true;
-    }
-    return std::any_of(gpu.aliases.begin(), gpu.aliases.end(), [&](auto& alias) { return plainName(alias) == name; });
-}
-
 } // namespace
 
 const std::vector<Architecture>& builtInArchitectures()
@@ -65,10 +45,8 @@ const std::vector<Architecture>& builtInArchitectures()
 const Architecture* findArchitecture(std::string_view name)
 {
     const std::vector<Architecture>& all = builtInArchitectures();
-    auto found = std::find_if(all.begin(), all.end(), [&](const Architecture& gpu) { return gpu.id == name; });
-    if (const std::string plain = plainName(name); found == all.end() && !plain.empty())
-        found = std::find_if(all.begin(), all.end(), [&](const Architecture& gpu) { return answersTo(gpu, plain); });
-    return found == all.end() ? nullptr : &*found;
+    const auto found = std::find_if(all.begin(), all.end(), [&](const Architecture& gpu) { return gpu.id == name; });
+    return found == all.end() ? gpuAnsweringTo(name, all) : &*found;
 }
 
 const Architecture& architectureNamed(std::string_view name)
@@ -91,7 +69,7 @@ Architecture architectureFromJson(std::string_view text)
     if (const auto extends = JsonField(file).find("extends")) {
         const Architecture& base = architectureNamed(extends->text());
         Json description = builtInDescriptions().at(static_cast<std::size_t>(&base - builtInArchitectures().data()));
-        for (const char* key : {"product", "version", "aliases", "short_name"})
+        for (const char* key : {"product", "version", "aliases", "other_products", "short_name"})
             description.erase(key);
         description["id"] = base.id + "-changed";
         description["changed_from"] = base.id;

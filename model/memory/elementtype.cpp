@@ -27,6 +27,11 @@ std::map<std::string, ElementType, std::less<>> allElementTypes()
     for (const char* name : {"half2", "__half2", "nv_bfloat162", "__nv_bfloat162"})
         add(name, 4, 4, 2);
 
+    scalars(1, {"__nv_fp8_e8m0", "__hip_fp8_e5m2", "__hip_fp8_e4m3_fnuz", "__hip_fp8_e5m2_fnuz"});
+    scalars(2, {"__nv_fp8x2_e4m3", "__nv_fp8x2_e5m2", "__nv_fp8x2_e8m0"});
+    scalars(4, {"__nv_fp8x4_e4m3", "__nv_fp8x4_e5m2", "__nv_fp8x4_e8m0"});
+    scalars(16, {"__int128", "__int128_t", "__uint128_t"});
+
     for (const auto& [stem, bytes] : std::map<std::string, int>{{"char", 1},
                                                                 {"uchar", 1},
                                                                 {"short", 2},

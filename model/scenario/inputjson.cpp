@@ -118,6 +118,16 @@ std::string readLines(const JsonField& object, std::string_view key)
     return text.substr(0, text.size() - 1);
 }
 
+std::map<std::string, std::string> textsByName(const JsonField& object, std::string_view key)
+{
+    std::map<std::string, std::string> texts;
+    if (const auto field = object.find(key)) {
+        for (const auto& [name, text] : field->members())
+            texts[name] = text.text();
+    }
+    return texts;
+}
+
 Json contentsJson(const ArrayContents& contents)
 {
     switch (contents.kind) {
@@ -244,16 +254,22 @@ Json kernelJson(const UserInput& input, const std::string& folder)
     if (!input.sourcePath.empty())
         object["path"] = relativePath(input.sourcePath, folder);
     writeOptions(object, input.kernelOptions);
+    for (const auto& [name, text] : input.kernelOptions.context.defines)
+        object["defines"][name] = text;
     object["source"] = linesJson(input.source);
+    // As one string each, for nobody edits them here.
+    for (const auto& [path, text] : input.kernelOptions.context.headers)
+        object["headers"][path] = text;
     return object;
 }
 
 void readKernel(const JsonField& object, UserInput& input)
 {
-    object.allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge"});
+    object.allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge", "defines", "headers"});
     input.source = readLines(object, "source");
     input.sourcePath = object.textOr("path");
     input.kernelOptions = readOptions(object);
+    input.kernelOptions.context = {textsByName(object, "headers"), textsByName(object, "defines")};
 }
 
 Json traceJson(const UserInput& input, const std::string& folder)

@@ -5,6 +5,8 @@
 
 #include "model/inputs/trace/trace.h"
 #include "model/scenario/figurescenario.h"
+#include "model/scenario/headers.h"
+#include "model/scenario/pastedcode.h"
 #include "model/scenario/scenariofile.h"
 #include "model/support/paths.h"
 #include "model/text/textfile.h"
@@ -73,8 +75,13 @@ Opened openTrace(const Input& input, const TraceKind& kind, const Scenario& curr
     trace = {input.name() == inputAt("-").name() ? "-" : input.path()};
     if (trace.path.empty())
         trace.text = decodeText(input.content(largestDocument));
-    if (!kind.architectureId.empty())
-        opened.scenario.gpu = {kind.architectureId};
+    if (const Architecture* own = findArchitecture(kind.architectureId))
+        opened.scenario.gpu = {own->id};
+    else if (!kind.architectureId.empty())
+        opened.warnings.push_back(
+            {Diagnostic::Kind::Guessed,
+             "the trace was recorded on " + inQuotes(kind.architectureId) + ", whose rules are not known here",
+             {input.name()}});
     return opened;
 }
 
@@ -83,7 +90,7 @@ Opened openSource(const Input& input, std::string text, const Scenario& current)
     Opened opened = withInput(Opened::Kind::Source, InputKind::Kernel, current);
     opened.scenario.input.source = std::move(text);
     opened.scenario.input.sourcePath = input.path();
-    opened.scenario.input.kernelOptions = {};
+    opened.scenario.input.kernelOptions = {.context = {readHeaders(opened.scenario.input.source, input.path(), {})}};
     return opened;
 }
 
@@ -91,10 +98,17 @@ Opened openText(const Input& input, std::string text, const Scenario& current)
 {
     if (trimmed(text).empty())
         throw InputError("there is nothing in it");
-    if (isSurelySource(text))
+    if (!holdsAny(text, {"__global__", "__shared__", "__device__"}))
+        refuseOtherLanguage(text);
+    if (auto bare = withoutMargin(text); bare && (isSurelySource(bare->text) || holdsStatement(bare->text))) {
+        Opened opened = openSource(input, std::move(bare->text), current);
+        opened.warnings.push_back({Diagnostic::Kind::Remark, std::string(bare->remark), {input.name()}});
+        return opened;
+    }
+    if (isSurelySource(text) || holdsStatement(text))
         return openSource(input, std::move(text), current);
     const bool oneLine = trimmed(text).find('\n') == std::string_view::npos;
-    if (oneLine && mentionsThreads(text) && !holdsAny(text, {"[", ";", "=", "->", ":"})) {
+    if (isIndexExpression(text) || (oneLine && mentionsThreads(text) && !holdsAny(text, {"[", ";", "=", "->", ":"}))) {
         Opened opened = withInput(Opened::Kind::Pattern, InputKind::Pattern, current);
         opened.scenario.input.pattern.index = trimmed(text);
         return opened;

@@ -130,9 +130,19 @@ Scenario scenarioFromJson(const JsonField& root)
     return scenario;
 }
 
+int versionNeededBy(const Scenario& scenario)
+{
+    const auto hasContext = [](const UserInput& input) { return input.kernelOptions.context != SourceContext(); };
+    const auto pinsContext = [&](const Pane& pane) { return pane.pinned && hasContext(*pane.pinned); };
+    return hasContext(scenario.input)
+            || std::any_of(scenario.comparison.begin(), scenario.comparison.end(), pinsContext)
+        ? 2
+        : 1;
+}
+
 std::string writeScenario(const Scenario& scenario, const std::string& folder)
 {
-    Json root{{"format", scenarioFormat}, {"version", scenarioVersion}};
+    Json root{{"format", scenarioFormat}, {"version", versionNeededBy(scenario)}};
     root.update(scenarioToJson(scenario, folder));
     return prettyJson(root);
 }

@@ -6,7 +6,11 @@
 namespace coalescope {
 
 constexpr std::string_view scenarioFormat = "coalescope-scenario";
-constexpr int scenarioVersion = 1;
+constexpr int scenarioVersion = 2;
+
+/// The oldest version that can hold it, so that older copies of the program open what they can. Version 2 added a
+/// source's headers and macros.
+int versionNeededBy(const Scenario& scenario);
 
 /// Paths in the file are relative to `folder`, where that is given.
 Json scenarioToJson(const Scenario& scenario, const std::string& folder = {});

@@ -25,6 +25,7 @@ struct Diagnostic {
         Guessed, ///< one of several readings was taken
         Invented, ///< nothing gives a value, so a plausible one stands in
         CompilerMayDiffer,
+        Optimised, ///< the count is right for the source as written, but the compiler is known to change it
         Estimated, ///< from a sample
         Skipped, ///< a part of the input was left out
     };
@@ -43,6 +44,8 @@ struct Diagnostic {
     Subject subject = {};
 
     bool clearsExact() const { return kind >= Kind::NotCounted; }
+    /// Whether even the count of the source as written could differ.
+    bool leavesGap() const { return clearsExact() && kind != Kind::Optimised; }
     bool concernsAccess(int access) const;
     /// The place and the cause.
     std::string text() const;

@@ -79,7 +79,13 @@ std::shared_ptr<const Workload> preparePattern(const UserInput& input, const Arc
 std::shared_ptr<const Workload> prepareKernel(const UserInput& input, const Architecture& gpu)
 {
     Kernel kernel = placedIn(input.sourcePath, [&] { return compileKernel(input.source, input.kernelOptions, gpu); });
-    return std::make_shared<KernelWorkload>(std::move(kernel), KernelWorkload::Origin{.file = input.sourcePath});
+    KernelWorkload::Origin origin{.file = input.sourcePath};
+    if (!input.kernelOptions.merge) {
+        KernelOptions merging = input.kernelOptions;
+        merging.merge = true;
+        origin.merged = [source = input.source, merging, gpu] { return compileKernel(source, merging, gpu); };
+    }
+    return std::make_shared<KernelWorkload>(std::move(kernel), std::move(origin));
 }
 
 std::shared_ptr<const Workload> prepareLanes(const UserInput& input, const Architecture& gpu)

@@ -65,6 +65,7 @@ std::string blockName(const Dim3& grid, std::uint64_t block)
 KernelWorkload::KernelWorkload(Kernel kernel, Origin origin)
     : Workload(*kernel.gpu)
     , m_isOneAccess(origin.isOneAccess)
+    , m_merged(std::move(origin.merged))
     , m_file(std::move(origin.file))
     , m_kernel(std::move(kernel))
 {
@@ -76,7 +77,9 @@ Report KernelWorkload::analyze(const Job& job, const PartialReport& partial) con
         partial(estimate(firstEstimateBlocks, {job.cancel}));
     return placedIn(m_file, [&] {
         try {
-            return reportOf(countLaunch(m_kernel, job), job);
+            Report report = reportOf(countLaunch(m_kernel, job), job);
+            addCompiledTotals(report, {job.cancel});
+            return report;
         } catch (const LaunchTooLarge&) {
             // Whoever takes estimates is better served by one than by a refusal.
             if (!partial)
@@ -87,6 +90,40 @@ Report KernelWorkload::analyze(const Job& job, const PartialReport& partial) con
             return report;
         }
     });
+}
+
+/// Says, for each kind of access whose cost the compiler changes, what it is likely to become.
+void KernelWorkload::addCompiledTotals(Report& report, const Job& job) const
+{
+    constexpr std::uint64_t sampledBlocks = 64;
+    if (!m_merged || std::none_of(m_kernel.sites.begin(), m_kernel.sites.end(), [](const AccessSite& site) {
+            return site.mergeable;
+        }))
+        return;
+    Totals compiled;
+    try {
+        const Kernel merged = m_merged();
+        const LaunchTotals counted = countLaunch(merged, job, sampledBlocks);
+        for (std::size_t site = 0; site < merged.sites.size(); ++site)
+            compiled.add(merged.sites[site].instruction, counted.sites[site].counts);
+    } catch (const InputError&) {
+        // Merging unrolls more, and may pass a limit. The count as written stands without it.
+        return;
+    }
+    report.compiled = compiled;
+    for (Space space : allSpaces) {
+        for (Operation operation : allOperations) {
+            const std::uint64_t written = report.totals.at(space, operation).cost();
+            const std::uint64_t likely = compiled.at(space, operation).cost();
+            if (written == likely)
+                continue;
+            report.warnings.push_back({Diagnostic::Kind::Remark,
+                                       fmt::format("{} of {} {}s: as written {}, compiled about {}",
+                                                   countsWavefronts(space) ? "wavefronts" : "transactions",
+                                                   nameOf(space), nameOf(operation), grouped(written), grouped(likely)),
+                                       {m_file}});
+        }
+    }
 }
 
 Report KernelWorkload::estimate(std::uint64_t blocks, const Job& job) const
@@ -119,7 +156,8 @@ Report KernelWorkload::reportOf(const LaunchTotals& totals, const Job& job) cons
 
                                    .part = site.part,
                                    .parts = site.parts,
-                                   .mergeable = site.mergeable});
+                                   .mergeable = site.mergeable,
+                                   .isInHeader = !m_isOneAccess && !site.place.file.empty()});
         judgeByTotals(report.accesses.back());
         if (sums.counts.requests > 0 && sums.worst.occurrence <= latestJudgedOccurrence)
             ++wantedByWarp[{sums.worst.block, sums.worst.warp}];
@@ -230,9 +268,11 @@ Shown KernelWorkload::show(const Selection& selection, const Job& job) const
 
         // An access that could not be counted must not be drawn as if its lanes were idle.
         const auto reason = std::find_if(warnings.begin(), warnings.end(), [&](const Diagnostic& warning) {
-            return warning.clearsExact() && warning.place.line == site.place.line;
+            return warning.leavesGap() && warning.place.line == site.place.line;
         });
-        const Diagnostic* why = m_isOneAccess ? nullptr : firstThatClearsExact(shown.warnings);
+        const auto gap
+            = std::find_if(shown.warnings.begin(), shown.warnings.end(), std::mem_fn(&Diagnostic::leavesGap));
+        const Diagnostic* why = m_isOneAccess || gap == shown.warnings.end() ? nullptr : &*gap;
         if (reason != warnings.end())
             why = &*reason;
         if (shown.occurrences == 0 && why) {

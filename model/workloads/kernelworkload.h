@@ -23,6 +23,8 @@ public:
     struct Origin {
         std::string file; ///< for messages
         bool isOneAccess = false; ///< a pattern, whose sites are only the parts of its element
+        /// Compiles it again with merging. Null if it is merged already.
+        std::function<Kernel()> merged;
     };
 
     KernelWorkload(Kernel kernel, Origin origin);
@@ -38,11 +40,13 @@ public:
 
 private:
     Report reportOf(const LaunchTotals& totals, const Job& job) const;
+    void addCompiledTotals(Report& report, const Job& job) const;
     Selection settled(const Selection& selection, const Job& job) const;
     std::string whereOf(const RequestPosition& position, bool repeats) const;
     std::vector<Diagnostic> inFile(std::vector<Diagnostic> warnings) const;
 
     bool m_isOneAccess;
+    std::function<Kernel()> m_merged;
     std::string m_file;
     Kernel m_kernel;
 };

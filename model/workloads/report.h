@@ -23,6 +23,7 @@ struct AccessReport {
     int parts = 1;
     bool mergeable = false;
     bool guessed = false;
+    bool isInHeader = false; ///< `place.file` names it
 
     /// Takes the verdict from the worst request.
     void judge(const Architecture& gpu, const Request& request);
@@ -38,6 +39,10 @@ struct Report {
     std::vector<Diagnostic> warnings;
     std::optional<ReuseCounts> reuse;
     bool estimate = false; ///< from a sample of the blocks, or the part of a trace read so far
+
+    bool hasProfilerMetrics = false; ///< Nsight Compute can measure these counts on this GPU
+    /// What merging gives, from a sample of the blocks. Only where it was not asked for, and would change a count.
+    std::optional<Totals> compiled;
 
     bool exact() const;
     /// The accesses that made requests, with the most excess first.

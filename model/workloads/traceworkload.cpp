@@ -9,6 +9,23 @@
 
 namespace coalescope {
 
+namespace {
+
+/// " of a and b" where several kernels are added up; else empty.
+std::string kernelsCountedIn(const TraceSummary& summary)
+{
+    constexpr std::size_t mostNamed = 4;
+    std::vector<std::string> names;
+    for (const TraceInstruction& instruction : summary.instructions) {
+        const std::string name = inQuotes(kernelInstanceName(instruction.site.kernel.text()), 40);
+        if (names.size() <= mostNamed && std::find(names.begin(), names.end(), name) == names.end())
+            names.push_back(names.size() < mostNamed ? name : "others");
+    }
+    return names.size() > 1 ? " of " + listed(names) : "";
+}
+
+} // namespace
+
 TraceWorkload::TraceWorkload(const TraceInput& trace, Architecture architecture)
     : Workload(std::move(architecture))
     , m_filter(trace.filter)
@@ -57,6 +74,7 @@ Report TraceWorkload::keep(TraceSummary result) const
     }
     Report report = blankReport();
     report.scope = fmt::format("{}, {}", nameOf(summary->format), counted(summary->totals.sum().requests, "request"));
+    report.scope += kernelsCountedIn(*summary);
     report.estimate = !summary->complete;
     report.warnings = summary->warnings;
     for (const TraceInstruction& instruction : summary->instructions) {

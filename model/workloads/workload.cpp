@@ -1,5 +1,6 @@
 #include "model/workloads/workload.h"
 
+#include "model/memory/metrics.h"
 #include "model/text/wording.h"
 
 namespace coalescope {
@@ -26,14 +27,16 @@ std::optional<Selection> Workload::neighbour(const Selection&, Playback, bool, c
 
 Report Workload::blankReport() const
 {
-    return {m_gpu.id, m_gpu.caption()};
+    return {.arch = m_gpu.id, .gpu = m_gpu.caption(), .hasProfilerMetrics = hasProfilerMetrics(m_gpu)};
 }
 
 void Workload::complete(Report& report)
 {
     for (const AccessReport& access : report.accesses)
         report.totals.add(access.instruction, access.counts);
-    if (report.totals.at(Space::Global, Operation::Atomic).requests > 0)
+    // Where each request has one transaction, there were no rounds to miss.
+    if (const Counts& atomics = report.totals.at(Space::Global, Operation::Atomic);
+        atomics.transactions > atomics.requests)
         addWarnings(report.warnings,
                     {{Diagnostic::Kind::LowerBound, "the transactions of global atomics are a lower bound"}});
 }

@@ -1,5 +1,6 @@
 coalescope_suites(gui_tests
     accessibilitytest.cpp
+    casestest.cpp
     commandlinetest.cpp
     filewindowtest.cpp
     installtest.cpp

@@ -27,6 +27,50 @@ class KernelWindowTest : public QObject {
     }
 
 private slots:
+    void aParameterKeepsItsRowAndTheFocusWhileItChanges()
+    {
+        WindowDriver user;
+        pasteKernel(user, h100Source("transpose_tiled"));
+        const QPointer<QWidget> box = user.find("PAD value");
+        const QPoint place = box->pos();
+        box->setFocus();
+        for (int i = 0; i < 3; ++i)
+            user.press("Up");
+        QVERIFY(box && box->hasFocus() && box->pos() == place);
+        QVERIFY((user.scenario().input.kernelOptions.values == std::map<std::string, std::string>{{"PAD", "3"}}));
+    }
+
+    void theExportedSourceHasTheValuesThatWereSet()
+    {
+        WindowDriver user;
+        pasteKernel(user, h100Source("transpose_tiled"));
+        user.type("PAD value", "1");
+        const QString path = user.folder.filePath("padded.cu");
+        user.onFileDialog(path);
+        user.trigger("Kernel source");
+        VERIFY_CONTAINS(fileText(path.toStdString()), "#define PAD 1\n");
+
+        user.type("n value", "512");
+        user.onMessage(QMessageBox::No);
+        user.trigger("Kernel source");
+        VERIFY_CONTAINS(user.message, "n = 512");
+    }
+
+    void anIncludeFolderSuppliesAMissingHeader()
+    {
+        WindowDriver user;
+        user.write("sizes.h", "#define WIDE\n");
+        pasteKernel(user,
+                    "// launch: grid=1 block=32\n#include \"sizes.h\"\n#ifdef WIDE\n#define STEP 8\n#else\n#define "
+                    "STEP 1\n#endif\n"
+                    "__global__ void k(float* a) { a[threadIdx.x * STEP] = 0; }");
+        VERIFY_CONTAINS(user.picture(), "4 sectors");
+        QVERIFY(!user.window.workspace().evaluator.report()->exact());
+        user.onFileDialog(user.folder.path());
+        user.click("Add include folder");
+        VERIFY_CONTAINS(user.picture(), "32 sectors");
+        QVERIFY(user.window.workspace().evaluator.report()->exact());
+    }
     void aStructOfArraysIsDrawnAsWords()
     {
         WindowDriver user;

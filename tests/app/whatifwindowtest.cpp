@@ -37,6 +37,33 @@ class WhatIfWindowTest : public QObject {
     }
 
 private slots:
+    void theLayoutPageStartsWithTheArrayInThePicture()
+    {
+        WindowDriver user;
+        user.drop(user.write("two.cu",
+                             "// launch: grid=1 block=32\n__global__ void k() {\n__shared__ float "
+                             "first[32][32];\n__shared__ float second[32][32];\n"
+                             "first[0][threadIdx.x] = 0;\nsecond[threadIdx.x][0] = 0;\n}\n"));
+        openTab(user, "Layout");
+        QCOMPARE(user.find<QComboBox>("Layout of")->currentText(), "second");
+    }
+
+    void aSlowSweepClearsTheOldChartAndCanBeCancelled()
+    {
+        WindowDriver user;
+        user.drop(
+            user.write("slow.cu",
+                       "// launch: grid=64 block=256 stride=3\n__global__ void k(float* a, int stride) {\n"
+                       "for (int i = 0; i < 2; ++i) a[(threadIdx.x * stride * (i + blockIdx.x)) % 9973] = 0;\n}\n"));
+        openTab(user, "Sweep");
+        auto* range = user.find<QLineEdit>("Sweep range");
+        range->setText("1..10000");
+        QTest::keyClick(range, Qt::Key_Return);
+        waitUntil("the sweep to be slow", [&] { return user.shows("Cancel the sweep"); });
+        VERIFY_CONTAINS(user.label("Sweep title"), "Sweeping");
+        user.click("Cancel the sweep");
+        VERIFY_CONTAINS(user.label("Sweep title"), "Cancelled");
+    }
     void aComparisonIsExportedThoughItsLivePaneIsEmpty()
     {
         Scenario scenario = kernelScenario("__global__ void k(float* a) { }");

@@ -22,12 +22,13 @@ struct Outcome {
 };
 
 /// Runs the real program with no display and no environment.
-inline Outcome runProgram(const QStringList& arguments, const std::string& input = {})
+inline Outcome runProgram(const QStringList& arguments, const std::string& input = {}, const QString& folder = {})
 {
     QProcess process;
     QProcessEnvironment bare;
     bare.insert("COALESCOPE_TEST", "1");
     process.setProcessEnvironment(bare);
+    process.setWorkingDirectory(folder);
     process.start(COALESCOPE_PROGRAM, arguments);
     process.write(QByteArray::fromStdString(input));
     process.closeWriteChannel();

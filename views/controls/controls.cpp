@@ -254,6 +254,7 @@ NumberBox::NumberBox(const QString& name, QWidget* parent)
     setKeyboardTracking(false);
     setFocusPolicy(Qt::StrongFocus);
     connect(this, &QDoubleSpinBox::valueChanged, this, [this] { emit numberEdited(number()); });
+    connect(lineEdit(), &QLineEdit::textChanged, this, &NumberBox::updateGeometry);
 }
 
 void NumberBox::setNumber(std::int64_t value)
@@ -274,7 +275,7 @@ void NumberBox::setLimits(std::int64_t least, std::int64_t most)
 
 QSize NumberBox::sizeHint() const
 {
-    const QString digits(std::max<qsizetype>(3, text().size()), '0');
+    const QString digits(std::max<qsizetype>(3, text().size() + 1), '0');
     return {fontMetrics().horizontalAdvance(digits) + static_cast<int>(metrics::margin), metrics::controlHeight};
 }
 

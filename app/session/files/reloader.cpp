@@ -2,6 +2,7 @@
 
 #include "app/session/document/prompts.h"
 #include "app/session/document/workspace.h"
+#include "model/scenario/headers.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
 #include "model/support/paths.h"
@@ -132,6 +133,8 @@ void Reloader::reloadSource()
     const bool onlyViewing = !document.modified() && document.path().isEmpty() && !edited;
     document.apply({"Reload " + nameOfFile(m_source.file), [&](Scenario& scenario) {
                         scenario.input.source = *m_source.text;
+                        Headers& headers = scenario.input.kernelOptions.context.headers;
+                        headers = readHeaders(scenario.input.source, scenario.input.sourcePath, {}, headers);
                         std::string& kernel = scenario.input.kernelOptions.kernelName;
                         if (scenario.input.source.find(kernel) == std::string::npos)
                             kernel.clear();

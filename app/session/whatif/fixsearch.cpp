@@ -56,9 +56,14 @@ void FixSearch::search()
         const auto sampled = [&](const std::vector<Fix>& fixes) {
             post([this, fixes] { report(fixes, "Found on a few blocks. Verifying on the whole launch…"); });
         };
-        post([this, fixes = suggestFixes(scenario.input, scenario.gpu, job, sampled)] {
-            report(fixes, fixes.empty() ? "No rewrite that was tried does better." : "");
-        });
+        std::vector<std::string> declined;
+        const std::vector<Fix> fixes = suggestFixes(scenario.input, scenario.gpu, job, sampled, &declined);
+        QStringList status;
+        for (const std::string& sentence : declined)
+            status << qt(sentence);
+        if (fixes.empty() && declined.empty())
+            status << "No rewrite that was tried does better.";
+        post([this, fixes, status] { report(fixes, status.join(' ')); });
     });
 }
 

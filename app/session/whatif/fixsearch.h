@@ -24,7 +24,7 @@ public:
     void setWanted(bool wanted);
     /// They belong to the document as it is now, best first.
     const std::vector<Fix>& fixes() const { return m_fixes; }
-    /// Empty once there are verified fixes.
+    /// Once the fixes are verified, it tells only of arrays that could not be rewritten.
     const QString& status() const { return m_status; }
 
     /// One undo step.

@@ -39,6 +39,15 @@ bool LayoutTrial::follow()
     return true;
 }
 
+std::string LayoutTrial::shownArray() const
+{
+    const Exhibit& live = m_workspace.evaluator.live();
+    const Kernel* kernel = live.workload ? live.workload->kernel() : nullptr;
+    if (!kernel || live.shown.array < 0)
+        return {};
+    return kernel->arrays.at(static_cast<std::size_t>(live.shown.array)).name;
+}
+
 std::optional<LayoutTrial::Outcome> LayoutTrial::attempt(const LayoutChange& change)
 {
     Document& document = m_workspace.document;

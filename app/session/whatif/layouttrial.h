@@ -31,6 +31,8 @@ public:
     void keep() { m_rewritten.reset(); }
 
     const std::vector<LayoutTarget>& targets() const { return m_targets; }
+    /// The array of the request in the picture; empty if it has none.
+    std::string shownArray() const;
     /// Nothing if the input has been edited since `follow`.
     std::optional<Outcome> attempt(const LayoutChange& change);
 

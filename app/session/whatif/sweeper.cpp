@@ -95,9 +95,13 @@ void Sweeper::run(const Choice& choice)
             setSweptValue(levelled.input, workload, axis.parameter, 0);
         if (std::exchange(m_plan, levelled) == levelled)
             return;
+        m_sweep = {};
+        m_isRunning = true;
+        emit started();
         m_job.start([this, plan](const Job& job, const LatestJob::Post& post) {
             post([this, sweep = runSweep(plan.input, plan.gpus, plan.x, plan.y, sweptBlocks, job)] {
                 m_sweep = sweep;
+                m_isRunning = false;
                 emit finished();
             });
         });
@@ -112,19 +116,21 @@ void Sweeper::cancel()
 {
     if (m_job.running())
         m_plan.reset();
+    m_isRunning = false;
     m_job.cancel();
 }
 
 void Sweeper::fail(const InputError& error)
 {
     m_sweep = {};
+    m_isRunning = false;
     emit failed(error);
 }
 
 void Sweeper::moveTo(std::int64_t x, std::int64_t y)
 {
     // Until then the chart is of another input.
-    if (!m_workspace.evaluator.current() || m_job.running())
+    if (!m_workspace.evaluator.current() || m_sweep.runs.empty())
         return;
     const auto workload = m_workspace.evaluator.live().workload;
     const auto setValues = [&](Scenario& scenario) {

@@ -36,6 +36,7 @@ public:
 
     void run(const Choice& choice);
     void cancel();
+    bool isRunning() const { return m_isRunning; }
     /// Empty after a failure.
     const Sweep& sweep() const { return m_sweep; }
     /// Sets the swept parameters, as one undo step.
@@ -44,6 +45,8 @@ public:
 signals:
     /// The values that the swept parameters have now.
     void located(std::int64_t x, std::int64_t y);
+    /// The last sweep no longer holds.
+    void started();
     void progressed(double fraction);
     void finished();
     void failed(const coalescope::InputError& error);
@@ -65,6 +68,7 @@ private:
     std::vector<SweepAxis> m_axes;
     std::optional<Plan> m_plan; ///< with the swept values levelled, so that moving those sliders needs no new sweep
     Sweep m_sweep;
+    bool m_isRunning = false;
     LatestJob m_job;
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/session/document/safefile.h"
 #include "app/session/document/workspace.h"
+#include "app/session/files/sourceexport.h"
 #include "app/window/dialogs/dialogs.h"
 #include "app/window/stage/stage.h"
 #include "views/charts/chart.h"
@@ -80,8 +81,13 @@ void ExportController::exportSource()
     // The name may come from a stranger's scenario, so only that of a source file is suggested.
     const QFileInfo file(qt(input.sourcePath));
     const bool source = QStringList{"cu", "cuh", "hip", "cpp", "h", "hpp"}.contains(file.suffix());
-    write(source ? file.fileName() : "kernel.cu",
-          [&](const QString&) { return QByteArray::fromStdString(input.source); });
+    const ExportedSource exported = sourceForExport(input);
+    if (!exported.valuesLeftOut.isEmpty()
+        && m_prompts.ask("You have set values that the file will not hold: " + exported.valuesLeftOut.join(", ") + '.',
+                         "&Export anyway", "&Cancel", {})
+            != Answer::Yes)
+        return;
+    write(source ? file.fileName() : "kernel.cu", [&](const QString&) { return exported.text.toUtf8(); });
 }
 
 void ExportController::write(const FigureSource& source, const FigureFormat& format, const FigureOptions& options)

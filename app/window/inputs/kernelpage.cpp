@@ -2,6 +2,7 @@
 
 #include "app/session/document/workspace.h"
 #include "app/window/stage/stage.h"
+#include "model/scenario/headers.h"
 #include "model/text/wording.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
@@ -13,6 +14,8 @@
 #include "views/widgets/picture/requestcanvas.h"
 
 #include <QCheckBox>
+#include <QFileDialog>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QSplitter>
 
@@ -88,6 +91,10 @@ QWidget* KernelPage::makeSettings()
     column->addLayout(makeRow({makeLabel("Grid"), m_grid, makeLabel("Block"), m_block}));
     for (QWidget* widget : std::initializer_list<QWidget*>{m_contents, m_parameters, m_merge, m_mergeNote})
         column->addWidget(widget);
+    auto* include = named(new QPushButton("Add include folder…"), "Add include folder");
+    include->setToolTip("Reads the headers that this source includes from a folder");
+    connect(include, &QPushButton::clicked, this, &KernelPage::addIncludeFolder);
+    column->addWidget(include, 0, Qt::AlignLeft);
     column->addWidget(m_array, 1);
     column->addStretch();
     m_array->setMinimumHeight(metrics::drawerHeight * 3 / 4);
@@ -113,8 +120,9 @@ void KernelPage::connectEditors()
     });
     connect(m_kernel, &QComboBox::textActivated, this, [&document](const QString& name) {
         document.apply({"Choose kernel", [&](Scenario& scenario) {
-                            scenario.input.kernelOptions
-                                = {.kernelName = name.toStdString(), .merge = scenario.input.kernelOptions.merge};
+                            scenario.input.kernelOptions = {.kernelName = name.toStdString(),
+                                                            .merge = scenario.input.kernelOptions.merge,
+                                                            .context = scenario.input.kernelOptions.context};
                             scenario.selection = {};
                         }});
     });
@@ -127,6 +135,28 @@ void KernelPage::connectEditors()
             [&document](const std::optional<Dim3>& size) { document.apply(blockEdit(size)); });
     connect(m_parameters, &ParameterSliders::edited, &document, &Document::apply);
     connect(m_contents, &ContentsEditor::edited, &document, &Document::apply);
+}
+
+void KernelPage::addIncludeFolder()
+{
+    const QString folder = QFileDialog::getExistingDirectory(this, "Add include folder");
+    if (folder.isEmpty())
+        return;
+    const UserInput& input = m_workspace.document.scenario().input;
+    const Headers& known = input.kernelOptions.context.headers;
+    const Headers headers = readHeaders(input.source, {}, {folder.toStdString()}, known);
+    const auto isNew = [&](const auto& header) { return !known.contains(header.first); };
+    const auto added = static_cast<std::uint64_t>(std::count_if(headers.begin(), headers.end(), isNew));
+    m_workspace.document.apply(
+        {"Add include folder", [&](Scenario& scenario) { scenario.input.kernelOptions.context.headers = headers; }});
+    emit m_workspace.view.message(added ? "Read " + qt(counted(added, "header")) + '.'
+                                        : "That folder has none of the missing headers.");
+}
+
+/// A place in a header has no line in the editor.
+bool KernelPage::isInEditor(const Place& place) const
+{
+    return !m_workspace.document.scenario().input.kernelOptions.context.headers.contains(place.file);
 }
 
 void KernelPage::setLecture(bool lecture)
@@ -172,10 +202,13 @@ void KernelPage::showResult()
 
     const Shown& shown = evaluator.live().shown;
     const auto access = shown.selection.access;
-    m_editor->setPlaces(
-        access ? std::optional(kernel.sites.at(static_cast<std::size_t>(*access)).place) : std::nullopt, shown.warnings,
-        !m_editor->hasFocus()
-            || std::exchange(m_revealedFor, evaluator.live().workload.get()) == evaluator.live().workload.get());
+    const Place* place = access ? &kernel.sites.at(static_cast<std::size_t>(*access)).place : nullptr;
+    std::vector<Diagnostic> warnings = shown.warnings;
+    std::erase_if(warnings, [this](const Diagnostic& warning) { return !isInEditor(warning.place); });
+    m_editor->setPlaces(place && isInEditor(*place) ? std::optional(*place) : std::nullopt, warnings,
+                        !m_editor->hasFocus()
+                            || std::exchange(m_revealedFor, evaluator.live().workload.get())
+                                == evaluator.live().workload.get());
 }
 
 void KernelPage::showReport()
@@ -186,6 +219,8 @@ void KernelPage::showReport()
     std::map<int, LineBadge> badges;
     for (const AccessReport* access :
          m_workspace.view.costHidden() ? std::vector<const AccessReport*>() : report->worstFirst()) {
+        if (!isInEditor(access->place))
+            continue;
         badges.try_emplace(
             static_cast<int>(access->place.line),
             LineBadge{access->verdict == Verdict::Ideal ? "ideal" : qt(access->badge), access->verdict, access->id});
@@ -194,10 +229,9 @@ void KernelPage::showReport()
     for (const AccessReport& access : report->accesses) {
         const auto line = static_cast<int>(access.place.line);
         const bool doubted
-            = std::any_of(report->warnings.begin(), report->warnings.end(), [&](const Diagnostic& warning) {
-                  return warning.clearsExact() && warning.place.line == line;
-              });
-        if (doubted && !m_workspace.view.costHidden() && access.counts.requests == 0
+            = std::any_of(report->warnings.begin(), report->warnings.end(),
+                          [&](const Diagnostic& warning) { return warning.leavesGap() && warning.place.line == line; });
+        if (doubted && isInEditor(access.place) && !m_workspace.view.costHidden() && access.counts.requests == 0
             && (!badges.contains(line) || badges[line].verdict == Verdict::Ideal))
             badges[line] = {"unknown", Verdict::Fair, access.id};
     }
@@ -207,10 +241,12 @@ void KernelPage::showReport()
 void KernelPage::showError()
 {
     const std::optional<InputError>& error = m_workspace.evaluator.error();
-    m_editor->setError(error ? std::optional(error->place()) : std::nullopt);
+    m_editor->setError(error && isInEditor(error->place()) ? std::optional(error->place()) : std::nullopt);
     if (!error)
         return showText(m_error, {});
     m_editor->setBadges({});
+    if (!isInEditor(error->place()))
+        return showText(m_error, qt(error->what()) + '.');
     const std::int64_t line = error->place().line;
     showText(m_error,
              (line > 0 ? QString("Line %1: ").arg(line) + qt(error->cause()) : qt(capitalized(error->cause()))) + '.');

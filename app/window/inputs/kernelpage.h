@@ -29,6 +29,8 @@ public:
 private:
     QWidget* makeSettings();
     void connectEditors();
+    void addIncludeFolder();
+    bool isInEditor(const Place& place) const;
     void showInput();
     void showResult();
     void showReport();

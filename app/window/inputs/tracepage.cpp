@@ -155,7 +155,7 @@ void TracePage::showSummary()
     m_kernel->addItem("Every kernel");
     for (std::size_t i = 0; summary && i < std::min(summary->kernels.size(), mostListedRequests); ++i) {
         if (const std::string& name = summary->kernels[i].name.text(); !name.empty())
-            m_kernel->addItem(qt(plainKernelName(name)).left(80), qt(name));
+            m_kernel->addItem(qt(kernelInstanceName(name)).left(80), qt(name));
     }
     if (!chosen.isEmpty() && m_kernel->findData(chosen) < 0)
         m_kernel->addItem(chosen.left(80), chosen);

@@ -54,7 +54,7 @@ LayoutPage::LayoutPage(LayoutTrial& trial, const Evaluator& evaluator, QWidget* 
         m_trial.keep();
         follow();
     });
-    connect(&evaluator, &Evaluator::backgroundStarted, this, &LayoutPage::follow);
+    connect(&evaluator, &Evaluator::backgroundStarted, this, &LayoutPage::followPicture);
     m_view->setComposer([this](const Theme& theme, const QSizeF& room) {
         if (!target())
             return Scene{room, theme.paper};
@@ -66,6 +66,19 @@ LayoutPage::LayoutPage(LayoutTrial& trial, const Evaluator& evaluator, QWidget* 
 
 void LayoutPage::showEvent(QShowEvent*)
 {
+    followPicture();
+}
+
+/// When the picture goes on to another array, so does the page.
+void LayoutPage::followPicture()
+{
+    follow();
+    const QString shown = qt(m_trial.shownArray());
+    if (!isVisible() || std::exchange(m_shownArray, shown) == shown || shown == m_array->currentText()
+        || m_array->findText(shown) < 0)
+        return;
+    m_array->setCurrentText(shown);
+    m_trial.keep();
     follow();
 }
 

@@ -27,6 +27,7 @@ protected:
 
 private:
     void follow();
+    void followPicture();
     void startOver();
     void rewrite();
     const LayoutTarget* target() const;
@@ -44,6 +45,7 @@ private:
     QComboBox* m_alignment;
     QLabel* m_note;
     SceneView* m_view;
+    QString m_shownArray; ///< that of the picture, when it was last looked at
 };
 
 } // namespace coalescope

@@ -29,6 +29,7 @@ SweepPage::SweepPage(Sweeper& sweeper, const Evaluator& evaluator, QWidget* pare
     , m_secondRange(named(new QLineEdit, "Second range"))
     , m_series(makeCombo("Sweep series", {"In total", "By access", "By GPU"}))
     , m_title(makeLabel({}, "note"))
+    , m_cancel(named(new QPushButton("Cancel"), "Cancel the sweep"))
     , m_chart(new SweepChart)
 {
     for (const char* name : metricNames)
@@ -38,7 +39,7 @@ SweepPage::SweepPage(Sweeper& sweeper, const Evaluator& evaluator, QWidget* pare
     m_series->setToolTip("By GPU: those of the comparison, or else five generations");
     QVBoxLayout* column = makePageColumn(this);
     column->setSpacing(static_cast<int>(metrics::gap));
-    column->addLayout(makeRow({m_metric, m_first, m_firstRange, m_second, m_secondRange, m_series, nullptr}));
+    column->addLayout(makeRow({m_metric, m_first, m_firstRange, m_second, m_secondRange, m_series, nullptr, m_cancel}));
     column->addWidget(m_title);
     column->addWidget(onPaper(m_chart), 1);
 
@@ -61,8 +62,20 @@ SweepPage::SweepPage(Sweeper& sweeper, const Evaluator& evaluator, QWidget* pare
     connect(&evaluator, &Evaluator::backgroundStarted, this, &SweepPage::run);
     connect(&sweeper, &Sweeper::located, m_chart, &SweepChart::setCurrent);
     connect(&sweeper, &Sweeper::finished, this, &SweepPage::showSweep);
-    connect(&sweeper, &Sweeper::progressed, this,
-            [this](double done) { m_title->setText("Sweeping… " + qt(percent(done))); });
+    m_cancel->hide();
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(std::chrono::milliseconds(200));
+    connect(&sweeper, &Sweeper::started, &m_patience, qOverload<>(&QTimer::start));
+    connect(&m_patience, &QTimer::timeout, this, &SweepPage::showWaiting);
+    connect(&sweeper, &Sweeper::progressed, this, [this](double done) {
+        if (!m_cancel->isHidden())
+            m_title->setText("Sweeping… " + qt(percent(done)));
+    });
+    connect(m_cancel, &QPushButton::clicked, this, [this] {
+        m_sweeper.cancel();
+        m_cancel->hide();
+        m_title->setText("Cancelled. Press Enter in the range to sweep again.");
+    });
     connect(&sweeper, &Sweeper::failed, this, [this](const InputError& error) {
         showSweep();
         m_title->setText(qt(capitalized(error.cause())));
@@ -76,6 +89,7 @@ void SweepPage::showEvent(QShowEvent*)
 
 void SweepPage::hideEvent(QHideEvent*)
 {
+    m_patience.stop();
     m_sweeper.cancel();
 }
 
@@ -119,8 +133,19 @@ void SweepPage::run()
     m_sweeper.run(choice);
 }
 
+void SweepPage::showWaiting()
+{
+    m_chart->setSweep({}, Metric{m_metric->currentIndex()}, false);
+    m_title->setText("Sweeping…");
+    m_cancel->show();
+}
+
 void SweepPage::showSweep()
 {
+    if (m_sweeper.isRunning())
+        return;
+    m_patience.stop();
+    m_cancel->hide();
     m_chart->setSweep(m_sweeper.sweep(), Metric{m_metric->currentIndex()}, m_series->currentIndex() == ByAccess);
     m_title->setText(m_chart->title() + " · click to go there");
 }

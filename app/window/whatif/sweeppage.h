@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QPushButton>
+#include <QTimer>
 #include <QWidget>
 
 class QComboBox;
@@ -28,6 +30,7 @@ private:
     void resetRanges();
     void run();
     void showSweep();
+    void showWaiting();
 
     Sweeper& m_sweeper;
     const Evaluator& m_evaluator;
@@ -38,7 +41,9 @@ private:
     QLineEdit* m_secondRange;
     QComboBox* m_series;
     QLabel* m_title;
+    QPushButton* m_cancel;
     SweepChart* m_chart;
+    QTimer m_patience; ///< a quick sweep replaces the last one without a flicker
 };
 
 } // namespace coalescope

@@ -56,6 +56,19 @@ Move resized(const ArrayInfo& array, std::int64_t from, std::int64_t to)
             }};
 }
 
+/// Host code may ask for the new size. A kernel that computes with the old one would give other results.
+void requireNoSizeOf(const Code& code, const std::string& type, const std::string& array)
+{
+    const auto namesIt = [&](const Node& node) { return node.text == type || node.text == array; };
+    walk(code.root(), [&](const Node& node) {
+        if (!node.is(Syntax::SizeOf) || !hasPart(node, namesIt))
+            return;
+        const Node* item = code.itemAround(node.span.begin);
+        if (!item || !item->is(Syntax::Function) || item->has(GlobalSpace) || item->has(DeviceSpace))
+            code.refuse(node.span, fmt::format("{} would change with the size of {}", code.text(node.span), type));
+    });
+}
+
 } // namespace
 
 std::vector<int> fieldOfEachByte(const ArrayInfo& array)
@@ -91,6 +104,7 @@ Change resizeStruct(const Subject& subject, int array, int padding, int alignmen
     if (!shape.definition)
         throw InputError(fmt::format("{} is built in, so it cannot be padded or aligned", shape.type));
     requireNoCasts(code, shape.type);
+    requireNoSizeOf(code, shape.type, info.name);
 
     const StructNode definition(*shape.definition);
     Edits edits(code);

@@ -21,6 +21,8 @@ public:
     Code(std::string text, const Translation& translation);
 
     const std::string& text() const { return m_text; }
+    /// Of the user's own text. After it comes that of the headers, which can be read but not rewritten.
+    std::uint32_t ownBytes() const { return m_ownBytes; }
     std::string text(Span span) const { return m_text.substr(span.begin, span.end - span.begin); }
     /// From the first token to the last.
     Span whole() const { return token(0).span.joined(token(m_tokens.size() - 2).span); }
@@ -79,6 +81,7 @@ private:
     Binding bindingOf(Range range, int depth) const;
     bool isHarmlessCall(CallNode call, int depth) const;
 
+    std::uint32_t m_ownBytes;
     std::string m_text;
     std::shared_ptr<const Unit> m_translated; ///< owns the tree
     std::vector<Parameter> m_parameters;

@@ -77,7 +77,9 @@ std::string Edits::plus(Span span, std::int64_t amount) const
 
 std::string Edits::result() const
 {
-    return textOf({0, static_cast<std::uint32_t>(m_code.text().size())});
+    if (!m_edits.empty() && m_edits.rbegin()->first.end > m_code.ownBytes())
+        throw InputError("a header would have to change too");
+    return textOf({0, m_code.ownBytes()});
 }
 
 } // namespace coalescope::advice

@@ -5,12 +5,15 @@
 #include "model/frontends/cuda/launchline.h"
 #include "model/frontends/cuda/library/cudalibrary.h"
 #include "model/frontends/cuda/syntax/lexer.h"
+#include "model/frontends/cuda/syntax/literal.h"
 #include "model/frontends/cuda/syntax/parse.h"
 #include "model/frontends/cuda/translation.h"
 #include "model/memory/elementtype.h"
+#include "model/memory/launchlimits.h"
 #include "model/program/ir/limits.h"
 #include "model/program/passes/finish.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <fmt/format.h>
 
@@ -113,13 +116,6 @@ void gatherWarnings(Lowering& lowering, Kernel& kernel)
 {
     Compilation& compilation = lowering.compilation;
     std::vector<Diagnostic>& warnings = lowering.reporter.provisional();
-    if (kernel.sharedBytes > compilation.gpu.sharedBytes) {
-        addWarning(
-            warnings,
-            {Diagnostic::Kind::Remark,
-             fmt::format("the kernel declares {} of shared memory, and a block of {} can have {}",
-                         byteSize(kernel.sharedBytes), compilation.gpu.id, byteSize(compilation.gpu.sharedBytes))});
-    }
     for (const auto& given : compilation.options.contents) {
         const auto isIt = [&](const ArrayInfo& array) { return array.name == given.first; };
         if (std::none_of(kernel.arrays.begin(), kernel.arrays.end(), isIt))
@@ -132,8 +128,31 @@ void gatherWarnings(Lowering& lowering, Kernel& kernel)
     kernel.warnings = std::move(compilation.warnings);
 }
 
+/// The first argument of the kernel's `__launch_bounds__`; 0 unless it is plain arithmetic on numbers.
+std::uint64_t boundThreadsOf(Unit& unit, FunctionNode kernel)
+{
+    const auto isBound = [&](const Token& token) {
+        return token.is("__launch_bounds__") && token.span.begin >= kernel.node().span.begin
+            && token.span.begin < kernel.body()->span.begin;
+    };
+    const auto word = std::find_if(unit.tokens.begin(), unit.tokens.end(), isBound);
+    if (unit.tokens.end() - word < 4)
+        return 0;
+    std::vector<Token> argument;
+    for (int depth = 0; const Token& token : std::span(word + 2, unit.tokens.end() - 1)) {
+        if (depth == 0 && (token.is(",") || token.is(")")))
+            break;
+        depth += token.is("(") - token.is(")");
+        argument.push_back(token);
+    }
+    argument.push_back(unit.tokens.back());
+    std::int64_t threads = 0;
+    attempt([&] { threads = literalValue(unit, *parseExpression(unit, argument)).value_or(0); });
+    return static_cast<std::uint64_t>(std::max<std::int64_t>(threads, 0));
+}
+
 /// Runs the passes, and moves all that the lowering found into the kernel.
-Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& root)
+Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& root, LaunchNeeds needs = {})
 {
     Compilation& compilation = lowering.compilation;
     lowering.builder.close();
@@ -155,8 +174,18 @@ Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& roo
         declarations.push_back(lowering.arrays[index].declaration);
     }
     gatherWarnings(lowering, kernel);
-    return {std::move(kernel), compilation.unit, &root, lowering.callStack.outermost().function,
-            std::move(declarations)};
+    addWarnings(kernel.warnings, finished.warnings);
+    needs.grid = kernel.grid;
+    needs.block = kernel.block;
+    needs.staticSharedBytes = kernel.sharedBytes;
+    needs.constantBytes = lowering.arrays.bytesUsed(Space::Constant);
+    addWarnings(kernel.warnings, brokenLaunchLimits(compilation.gpu, needs));
+    return {std::move(kernel),
+            compilation.unit,
+            &root,
+            lowering.callStack.outermost().function,
+            std::move(declarations),
+            !compilation.options.context.headers.empty()};
 }
 
 void warnOfInventedLaunch(Kernel& kernel, bool hasGrid, bool hasBlock)
@@ -205,7 +234,9 @@ Translation translateKernel(std::string_view source, const KernelOptions& option
         lowerFragment(lowering);
     }
 
-    Translation translation = finishTranslation(lowering, std::move(kernel), *unit.root);
+    Translation translation = finishTranslation(
+        lowering, std::move(kernel), *unit.root,
+        {.dynamicSharedBytes = host.sharedBytes, .boundThreads = function ? boundThreadsOf(unit, *function) : 0});
     warnOfInventedLaunch(translation.kernel, grid.has_value(), block.has_value());
     if (!function && translation.kernel.sites.empty() && translation.kernel.arrays.empty())
         throw InputError("the source has no kernel and no memory access");
@@ -221,6 +252,14 @@ Translation translatePattern(const Pattern& pattern, const KernelOptions& option
     };
     const Node* index = parse(pattern.index, indexField);
     const Node* when = trimmed(pattern.when).empty() ? nullptr : parse(pattern.when, whenField);
+
+    for (const auto& [text, field] : {std::pair(pattern.index, indexField), std::pair(pattern.when, whenField)}) {
+        if (holdsText(text, "//"))
+            addWarning(compilation.warnings,
+                       {Diagnostic::Kind::Guessed,
+                        "// starts a comment here, as in C; for Python's floor division write /",
+                        {std::string(field)}});
+    }
 
     Kernel kernel = kernelWithLaunch(gpu, options.grid, options.block);
     Lowering lowering(compilation, Mode::Pattern, {kernel.grid, kernel.block}, makeCudaLibrary);

@@ -13,6 +13,12 @@ namespace coalescope::cuda {
 
 namespace {
 
+/// False for what a header declares.
+bool isOwn(const Unit& unit, const Node& item)
+{
+    return unit.source->place(item.span).file.empty();
+}
+
 /// Whether an item at file scope is really a line out of a kernel.
 bool belongsInKernel(const Node& item)
 {
@@ -25,20 +31,22 @@ bool belongsInKernel(const Node& item)
 }
 
 /// The kernels, with those that could not be read. Without any, and without statements, the device functions.
-std::vector<const Node*> kernelsAmong(Nodes items)
+/// Those of the source come before those of its headers.
+std::vector<const Node*> kernelsAmong(const Unit& unit)
 {
     std::vector<const Node*> kernels;
     std::vector<const Node*> helpers;
     bool isFragment = false;
-    for (const Node* item : items) {
+    for (const Node* item : unit.items()) {
         const bool isDefinition = isFunctionDefinition(*item) && !FunctionNode(*item).specialisation();
         const bool isUnread = item->is(Syntax::Invalid) && !InvalidNode(*item).possibleNames().empty();
         if (item->has(GlobalSpace) && (isDefinition || isUnread))
             kernels.push_back(item);
-        else if (isDefinition && item->text != "main")
+        else if (isDefinition && item->text != "main" && isOwn(unit, *item))
             helpers.insert(helpers.begin(), item); // the last one most likely calls the others
-        isFragment |= belongsInKernel(*item);
+        isFragment |= belongsInKernel(*item) && isOwn(unit, *item);
     }
+    std::stable_partition(kernels.begin(), kernels.end(), [&](const Node* kernel) { return isOwn(unit, *kernel); });
     return kernels.empty() && !isFragment ? helpers : kernels;
 }
 
@@ -73,7 +81,7 @@ void warnOfLooseAccesses(Compilation& compilation)
             access = &part;
             return part.is(Syntax::Subscript);
         };
-        if (item->isStatement() && hasPart(*item, isAccess)) {
+        if (item->isStatement() && isOwn(*compilation.unit, *item) && hasPart(*item, isAccess)) {
             return addWarning(compilation.warnings,
                               {Diagnostic::Kind::NotCounted, "this stands outside the kernel, and is not counted",
                                compilation.unit->source->place(access->span)});
@@ -88,7 +96,7 @@ KernelChoice chooseKernel(Compilation& compilation)
     const Unit& unit = *compilation.unit;
     std::vector<std::string> names;
     std::map<std::string, const Node*, std::less<>> byName;
-    for (const Node* kernel : kernelsAmong(unit.items())) {
+    for (const Node* kernel : kernelsAmong(unit)) {
         if (byName.emplace(nameOfKernel(*kernel), kernel).second)
             names.push_back(nameOfKernel(*kernel));
     }

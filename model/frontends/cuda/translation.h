@@ -17,6 +17,7 @@ struct Translation {
     const Node* root = nullptr; ///< the file, or a pattern's index
     const Node* function = nullptr; ///< null for a fragment or a pattern
     std::vector<const Node*> arrayDeclarations; ///< as `Kernel::arrays`; null for one that was never declared
+    bool hasHeaders = false; ///< some nodes may lie in them
 };
 
 /// As `compileKernel` and `compilePattern`.

@@ -39,7 +39,14 @@ std::string_view withoutBrackets(std::string_view text)
 Statement statementOf(std::string_view text)
 {
     Statement statement;
-    text.remove_prefix(std::min(text.find_first_not_of("{} \t"), text.size()));
+    for (;;) {
+        text.remove_prefix(std::min(text.find_first_not_of("{} \t"), text.size()));
+        // An opcode has a dot before any `::` of its own.
+        const std::size_t colon = text.find(':');
+        if (colon == std::string_view::npos || text.find_first_of(".,[@") < colon)
+            break;
+        text.remove_prefix(colon + 1);
+    }
     if (text.starts_with('@')) {
         const std::string_view guard = text.substr(1, text.find(' ') - 1);
         statement.isGuardNegated = guard.starts_with('!');
@@ -74,7 +81,9 @@ bool Statement::hasAddress() const
 std::optional<ir::Scalar> Statement::type() const
 {
     using ir::Scalar;
-    const std::string_view last = qualifiers.back();
+    // The type is the last word, except that the operation of a vector `red` or `atom` may follow it.
+    const bool endsWithOperation = qualifiers.size() > 2 && isOneOf(qualifiers.back(), "add min max");
+    const std::string_view last = qualifiers[qualifiers.size() - (endsWithOperation ? 2 : 1)];
     const bool isSigned = last.starts_with('s');
     if (last.ends_with("64"))
         return isSigned ? Scalar::I64 : Scalar::U64;
@@ -100,6 +109,23 @@ std::vector<std::string_view> Statement::results() const
 {
     const std::string_view first = operands.front();
     return splitOutside(first.starts_with('{') ? withoutBrackets(first) : first, ',');
+}
+
+std::string withoutComments(std::string_view code)
+{
+    std::string kept;
+    while (!code.empty()) {
+        if (code.starts_with("//") || code.starts_with("/*")) {
+            const std::string_view end = code[1] == '/' ? "\n" : "*/";
+            const std::size_t at = code.find(end, 2);
+            code.remove_prefix(at == std::string_view::npos ? code.size() : at + end.size());
+            kept += ' ';
+        } else {
+            kept += static_cast<unsigned char>(code.front()) < ' ' ? ' ' : code.front();
+            code.remove_prefix(1);
+        }
+    }
+    return kept;
 }
 
 std::vector<Statement> statementsOf(std::string_view code)

@@ -31,7 +31,9 @@ struct Statement {
     std::vector<std::string_view> results() const;
 };
 
-/// The statements of a piece of code. Braces around them are passed over.
+/// The code on one line, with a space for each comment.
+std::string withoutComments(std::string_view code);
+/// The statements of code that has no comments. Labels, and braces around statements, are passed over.
 std::vector<Statement> statementsOf(std::string_view code);
 /// The terms of an address such as `[%1 + 16]`.
 std::vector<std::string_view> termsOfAddress(std::string_view operand);

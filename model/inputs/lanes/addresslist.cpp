@@ -1,5 +1,6 @@
 #include "model/inputs/lanes/addresslist.h"
 
+#include "model/inputs/lanes/decorations.h"
 #include "model/inputs/lanes/listforms.h"
 #include "model/inputs/lanes/table.h"
 #include "model/text/wording.h"
@@ -184,7 +185,8 @@ void Entries::doubtFirstRow()
 
 void Entries::skip(std::string_view text, std::int64_t line)
 {
-    warn(fmt::format("{} gives no thread an address, and was skipped", inQuotes(trimmed(text))), line);
+    warn(fmt::format("{} gives no thread an address, and was skipped", inQuotes(trimmed(text))), line,
+         Diagnostic::Kind::Skipped);
 }
 
 void refuseIndices(std::string_view name, std::int64_t line)
@@ -207,6 +209,7 @@ AddressList readAddressList(std::string_view text)
         throw InputError("an address list can have at most " + counted(lists::mostListLines, "line"));
     std::string plain = lists::inAscii(text);
     lists::blankComments(plain);
+    lists::blankDecorations(plain);
     std::vector<std::string_view> lines = tables::linesOf(plain);
     lists::keepFenced(lines);
 

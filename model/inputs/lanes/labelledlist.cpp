@@ -141,7 +141,7 @@ private:
         if (m_key == Role::Active || (awaited && (tables::meansInactive(whole) || hexWord || plainNumber(whole)))) {
             m_at = end;
             value(whole);
-        } else if (!isFiller(letters)) {
+        } else if (!isFiller(letters) || (role == Role::Index && m_thread && linkFollows())) {
             m_at = role == Role::Other ? end : m_at;
             m_key = role == Role::Active && !linkFollows() ? Role::Other : role;
             m_keyText = letters;

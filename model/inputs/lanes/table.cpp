@@ -2,6 +2,7 @@
 
 #include "model/inputs/lanes/listnumbers.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <fmt/format.h>
 
@@ -21,7 +22,7 @@ Role roleOfWord(std::string_view word)
         {Role::Address, "address addresses addr addrs adress adresse adr ptr pointer va vaddr"},
         {Role::Offset, "offset offsets byte location"},
         {Role::Index, "index indices indexes idx element elem word arrayindex"},
-        {Role::Active, "active isactive enabled valid predicate pred"},
+        {Role::Active, "active isactive mask activemask enabled valid predicate pred"},
         {Role::Warp, "warp wid wave wavefront"},
         {Role::Block, "block cta bid bx threadblock workgroup"},
         {Role::BlockY, "blockidxy blocky ctay ctaidy bidy by"},
@@ -142,10 +143,14 @@ Role roleNamed(std::string_view name)
     do {
         if (const Role role = roleOfWord(word); role != Role::Other) {
             const bool elements
-                = lowered(name).find("element") != std::string::npos || lowered(name).find("word") != std::string::npos;
+                = holdsAny(lowered(name), {"element", "word", "floats", "ints", "doubles", "halves", "items"});
             return elements && (role == Role::Address || role == Role::Offset) ? Role::Index : role;
         }
     } while (dropAffix(word));
+    const bool namesIndex = letters.ends_with("indices") || letters.ends_with("indexes") || letters.ends_with("index");
+    if (namesIndex && (letters.starts_with("elem") || holdsAny(lowered(name), {"_index", " indices", " indexes"}))
+        && !holdsAny(letters, {"thread", "lane", "bank", "row", "warp", "block"}))
+        return Role::Index;
     if (!letters.ends_with("address") && !letters.ends_with("addr") && !letters.ends_with("offset"))
         return Role::Other;
     if (letters.starts_with("word") || letters.starts_with("elem"))
@@ -276,6 +281,10 @@ std::optional<bool> truthOf(std::string_view cell)
         return true;
     if (among(" 0 0.0 0,0 false f no n falsch faux ", cell) || meansInactive(cell))
         return false;
+    // A column of whole warps' masks says nothing against a lane that has a row.
+    if (lists::plainNumber(cell).value_or(0) > 0xFF || cell.starts_with("0x")
+        || (cell.size() == 8 && lists::hexNumber(cell)))
+        return true;
     return std::nullopt;
 }
 

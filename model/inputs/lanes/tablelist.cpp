@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace coalescope::lists {
 namespace {
@@ -138,6 +139,24 @@ bool isActive(const tables::Header& header, const TableRow& row)
     return *truth;
 }
 
+/// For a table with columns for x and y: one more than the largest x. 0 for any other table.
+std::uint64_t blockWidthOf(const tables::Header& header, const std::vector<TableRow>& rows)
+{
+    const auto x = header.column(Role::Thread);
+    const auto y = header.column(Role::ThreadYZ);
+    if (!x || std::count(header.roles.begin(), header.roles.end(), Role::ThreadYZ) != 1)
+        return 0;
+    std::set<std::uint64_t> xs;
+    for (const TableRow& row : rows) {
+        const auto number = tables::ordinalOf(row.cell(*x));
+        if (!number || *number >= mostListedThreads || !tables::ordinalOf(row.cell(*y)))
+            return 0;
+        xs.insert(*number);
+    }
+    // If no number repeats, the first column counts all threads already.
+    return xs.size() < rows.size() ? *xs.rbegin() + 1 : 0;
+}
+
 Entries readColumns(Lines lines, const tables::Header& header)
 {
     const std::size_t address = header.addressColumns().front();
@@ -152,8 +171,13 @@ Entries readColumns(Lines lines, const tables::Header& header)
     }
     checkAgreement(header, rows);
     warnOfUnusedColumns(header, rows, entries);
+    const std::uint64_t width = blockWidthOf(header, rows);
     for (const TableRow& row : rows) {
-        const auto number = thread ? tables::ordinalOf(row.cell(*thread)) : entries.threads.size();
+        auto number = thread ? tables::ordinalOf(row.cell(*thread)) : entries.threads.size();
+        if (number && width)
+            *number += width
+                * std::min<std::uint64_t>(*tables::ordinalOf(row.cell(*header.column(Role::ThreadYZ))),
+                                          mostListedThreads);
         if (!number) {
             throw InputError(fmt::format("{} under {} is not a thread number", inQuotes(row.cell(*thread)),
                                          inQuotes(header.names[*thread])),

@@ -54,7 +54,7 @@ void RequestSelector::meet(const KernelName& name)
     const std::string& wanted = m_filter.kernel;
     const std::string plain = plainKernelName(name.text);
     m_current.wanted = wanted.empty() || wanted == name.text || wanted == m_current.name.text() || wanted == plain
-        || plain.ends_with("::" + wanted);
+        || plain.ends_with("::" + wanted) || wanted == kernelInstanceName(name.text);
     m_metWanted |= m_current.wanted;
     m_capped |= m_kernels.size() == mostKernels;
     if (m_capped)
@@ -102,7 +102,7 @@ void RequestSelector::checkKernelWasMet(const std::string& file) const
             break;
         }
         if (!kernel.name.text().empty())
-            names.push_back(inQuotes(plainKernelName(kernel.name.text()), 80));
+            names.push_back(inQuotes(kernelInstanceName(kernel.name.text()), 80));
     }
     throw InputError(fmt::format("no kernel is called {}: the trace {}", inQuotes(m_filter.kernel, 80),
                                  names.empty() ? "names none" : "has " + listed(names)),

@@ -57,6 +57,12 @@ std::string TraceSite::title() const
 
 std::string plainKernelName(std::string_view name)
 {
+    const std::string instance = kernelInstanceName(name);
+    return instance.substr(0, instance.find('<', 1));
+}
+
+std::string kernelInstanceName(std::string_view name)
+{
     if (name.starts_with("_Z")) {
         const std::string path = mangledPath(name.substr(2));
         return path.empty() ? std::string(name) : path;
@@ -65,7 +71,14 @@ std::string plainKernelName(std::string_view name)
     constexpr std::string_view unnamed = "(anonymous namespace)::";
     if (const std::size_t at = plain.find(unnamed); at != std::string::npos)
         plain.erase(at, unnamed.size());
-    return plain.substr(0, plain.find_first_of("<(", 1));
+    int depth = 0;
+    const auto startsParameters = [&](char c) {
+        depth += (c == '<') - (c == '>');
+        return c == '(' && depth <= 0;
+    };
+    if (!plain.empty())
+        plain.erase(std::find_if(plain.begin() + 1, plain.end(), startsParameters), plain.end());
+    return plain;
 }
 
 std::string_view nameOf(TraceFormat format)

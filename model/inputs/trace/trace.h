@@ -18,7 +18,7 @@ namespace coalescope {
 struct TraceKind {
     std::optional<TraceFormat> format;
     std::string refusal; ///< why this, which is recognised, cannot be analysed
-    std::string architectureId; ///< the trace's own, if it states one that is known
+    std::string architectureId; ///< the trace's own, if it states one, which may be one that is not known here
 };
 
 /// Reads the first bytes only. Throws if the input cannot be read at all.

@@ -26,7 +26,18 @@ struct AccessNote {
     bool isFixed = false; ///< volatile, atomic or written in PTX
     bool isRestricted = false; ///< no other name reaches its array
     bool mergeable = false;
+    ActingLanes acting = ActingLanes::All;
+    bool crossesLongTrip = false; ///< it was joined with an access beyond a LongTrip step
 };
+
+inline bool mayAlias(const AccessNote& a, const AccessNote& b)
+{
+    if (a.instruction.space != b.instruction.space)
+        return false;
+    if (a.array == b.array || a.array < 0 || b.array < 0)
+        return true;
+    return !a.isRestricted && !b.isRestricted;
+}
 
 /// What a front end tells the passes about a program's accesses. An Access step's `target` is the index of its note.
 struct AccessLog {

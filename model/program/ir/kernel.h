@@ -42,6 +42,14 @@ struct ArrayInfo {
     bool steersAccesses = false; ///< values loaded from it can reach an address or a condition
 };
 
+/// Which of the active lanes make a request. A compiler lets few lanes do an atomic for the others where it can.
+enum class ActingLanes : std::uint8_t {
+    All,
+    First,
+    FirstOfEachAddress,
+    FirstIfUniform, ///< only until the passes have made it All or First
+};
+
 /// One memory instruction of the kernel. An access in the source that needs several has one site for each.
 struct AccessSite {
     std::string label; ///< the access as written: "tile[y][x]"
@@ -51,6 +59,7 @@ struct AccessSite {
     int part = 0; ///< a float3 copy is parts 0 to 2 of 3, in consecutive sites
     int parts = 1;
     bool mergeable = false; ///< merging joins it with a neighbour, or has joined it
+    ActingLanes acting = ActingLanes::All;
 };
 
 struct Program;

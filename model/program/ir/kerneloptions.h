@@ -24,6 +24,17 @@ struct ArrayContents {
     bool operator==(const ArrayContents&) const = default;
 };
 
+/// The text of each header, by its path from the source's folder or from an include folder.
+using Headers = std::map<std::string, std::string>;
+
+/// What a compiler is given besides the source.
+struct SourceContext {
+    Headers headers;
+    std::map<std::string, std::string> defines; ///< as with `-D`
+
+    bool operator==(const SourceContext&) const = default;
+};
+
 /// The user's choices about a source. Whatever is left empty is taken from the source, or invented and flagged.
 struct KernelOptions {
     std::string kernelName;
@@ -32,6 +43,7 @@ struct KernelOptions {
     std::map<std::string, std::string> values; ///< by parameter name: an integer, or a type for a type parameter
     std::map<std::string, ArrayContents> contents; ///< by array name
     bool merge = false;
+    SourceContext context;
 
     bool operator==(const KernelOptions&) const = default;
 };

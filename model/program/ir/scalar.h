@@ -63,13 +63,14 @@ enum class Op : std::uint8_t {
     Access, ///< at address `a + number`; `target` is its note and, once linked, its site
     Barrier,
     Fence, ///< accesses are not merged across it
+    LongTrip, ///< a trip begins, of a loop that a compiler may leave rolled, or is told to
 
     // If, Block and Loop each open a construct that an End closes. Lanes that leave one wait at its End.
     If,
     Else,
     Block,
     Loop,
-    Keep, ///< the lanes where `a` is false leave the construct at `depth`
+    Keep, ///< the lanes where `a` is false leave the construct at `depth`; a compiler unrolls it by `number`, if not 0
     Exit, ///< all lanes leave the construct at `depth`
     Repeat,
     End,

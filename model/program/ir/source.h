@@ -27,6 +27,8 @@ public:
     {
         return std::string_view(m_text).substr(span.begin, span.end - span.begin);
     }
+    /// All parts, each followed by a line break.
+    const std::string& wholeText() const { return m_text; }
     /// The text on one line and cut short, for a label.
     std::string label(Span span) const;
     Place place(Span span) const;

@@ -3,6 +3,9 @@
 
 #include "model/program/passes/finish.h"
 
+#include "model/program/passes/atomics.h"
+#include "model/program/passes/doubts.h"
+#include "model/program/passes/forwarding.h"
 #include "model/program/passes/merge.h"
 #include "model/program/passes/optimizer.h"
 #include "model/program/passes/sites.h"
@@ -25,8 +28,13 @@ FinishedProgram finishProgram(Program& program, AccessLog log, const Architectur
         }
     }
 
-    if (options.merging != FinishOptions::Merging::None)
-        mergeAccesses(program, log.notes, gpu, options.merging == FinishOptions::Merging::Apply);
+    settleActingLanes(program, log.notes);
+    if (options.merging != FinishOptions::Merging::None) {
+        const bool apply = options.merging == FinishOptions::Merging::Apply;
+        forwardValues(program, log.notes, apply);
+        mergeAccesses(program, log.notes, gpu, apply);
+        finished.warnings = findCompilerChanges(program, log, apply);
+    }
     finished.sites = assignSites(program, log);
 
     foldGivenValues(program);

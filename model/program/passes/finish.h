@@ -18,6 +18,7 @@ struct FinishOptions {
 /// What the passes learn on the way.
 struct FinishedProgram {
     std::vector<AccessSite> sites;
+    std::vector<Diagnostic> warnings;
     Taint steeringParameters = 0; ///< those that reach an address or a condition
     std::set<int> steeringArrays; ///< the same for arrays whose values are loaded
 };

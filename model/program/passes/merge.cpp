@@ -33,6 +33,7 @@ public:
                 closeRuns([](const Run&) { return true; });
             else if (step.op == Op::Else || step.op == Op::End)
                 closeRuns([&](const Run& run) { return run.depth > step.depth; });
+            m_longTrips += step.op == Op::LongTrip;
             depth += opensConstruct(step.op) - (step.op == Op::End);
         }
         closeRuns([](const Run&) { return true; });
@@ -44,6 +45,7 @@ private:
         ProgramStep* step;
         std::int64_t begin;
         std::int64_t end;
+        int longTrips; ///< how many began before it
     };
 
     struct Run {
@@ -60,15 +62,6 @@ private:
                            [&](auto& m) { return m.begin < one.end && one.begin < m.end; });
     }
 
-    static bool mayAlias(const AccessNote& a, const AccessNote& b)
-    {
-        if (a.instruction.space != b.instruction.space)
-            return false;
-        if (a.array == b.array || a.array < 0 || b.array < 0)
-            return true;
-        return !a.isRestricted && !b.isRestricted;
-    }
-
     void add(ProgramStep& step, int depth)
     {
         constexpr std::size_t mostRuns = 128;
@@ -76,7 +69,7 @@ private:
         const AccessNote& note = m_notes[step.target];
         const LinearForms::Form& form = m_forms.formOf(step.a);
         const std::int64_t begin = addScaled(form.offset, step.number);
-        const Member member{&step, begin, addScaled(begin, note.instruction.width)};
+        const Member member{&step, begin, addScaled(begin, note.instruction.width), m_longTrips};
         const bool loads = note.instruction.operation == Operation::Load;
         const auto isOwn = [&](const Run& run) {
             return run.note.instruction.operation == note.instruction.operation && run.note.array == note.array
@@ -175,6 +168,7 @@ private:
         for (const Member& member : members) {
             AccessNote& note = m_notes[member.step->target];
             note.mergeable |= !m_objectsOnly;
+            note.crossesLongTrip |= members.front().longTrips != members.back().longTrips;
             if (m_apply && member.step != kept.step) {
                 member.step->op = Op::Nothing;
             } else if (m_apply) {
@@ -192,6 +186,7 @@ private:
     std::vector<Run> m_runs;
     bool m_objectsOnly = false;
     bool m_apply = false;
+    int m_longTrips = 0;
 };
 
 } // namespace

@@ -147,7 +147,8 @@ void removeDeadSteps(Program& program, bool keepDivisions)
     std::vector<std::int16_t> depths{0};
     for (std::size_t i = 0; i < program.steps.size(); ++i) {
         ProgramStep step = program.steps[i];
-        bool keep = (liveness.isLive(i) || step.op == Op::Fence) && (step.op != Op::Block || liveness.isLeft(i));
+        bool keep = (liveness.isLive(i) || step.op == Op::Fence || step.op == Op::LongTrip)
+            && (step.op != Op::Block || liveness.isLeft(i));
         if (step.op == Op::End)
             keep = depths[step.depth] != depths.back();
         step.depth = depths[step.depth];
@@ -182,7 +183,7 @@ void foldGivenValues(Program& program)
             program.constants.emplace_back(step.result, *values[step.result]);
     }
     std::erase_if(program.steps, [&](const ProgramStep& step) {
-        return step.op == Op::Fence || (step.result && values[step.result]);
+        return step.op == Op::Fence || step.op == Op::LongTrip || (step.result && values[step.result]);
     });
 }
 

@@ -9,6 +9,7 @@ std::vector<AccessSite> assignSites(Program& program, const AccessLog& log)
     struct Found {
         int site = 0;
         bool mergeable = false;
+        std::optional<ActingLanes> acting;
     };
     const auto keyOf = [](const AccessNote& note) { return std::pair(note.part, note.instruction); };
     std::vector<std::map<std::pair<int, Instruction>, Found>> found(written.size());
@@ -19,7 +20,10 @@ std::vector<AccessSite> assignSites(Program& program, const AccessLog& log)
         const AccessNote& note = notes[step.target];
         if (found[note.written].empty())
             order.push_back(note.written);
-        found[note.written][keyOf(note)].mergeable |= note.mergeable;
+        Found& entry = found[note.written][keyOf(note)];
+        entry.mergeable |= note.mergeable;
+        // The trips of an unrolled loop share a site.
+        entry.acting = entry.acting.value_or(note.acting) == note.acting ? note.acting : ActingLanes::All;
     }
 
     std::vector<AccessSite> sites;
@@ -30,8 +34,8 @@ std::vector<AccessSite> assignSites(Program& program, const AccessLog& log)
         for (auto& [key, entry] : found[index]) {
             entry.site = static_cast<int>(sites.size());
             sites.push_back({access.label, program.source->place(access.span), key.second, access.array,
-                             isSplit ? part++ : 0, isSplit ? static_cast<int>(found[index].size()) : 1,
-                             entry.mergeable});
+                             isSplit ? part++ : 0, isSplit ? static_cast<int>(found[index].size()) : 1, entry.mergeable,
+                             *entry.acting});
         }
     }
     for (ProgramStep& step : program.steps) {

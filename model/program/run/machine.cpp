@@ -179,6 +179,8 @@ COALESCOPE_ALWAYS_INLINE bool Machine::access(Warp& warp, const ProgramStep& ste
             || static_cast<std::uint64_t>(addScaled(base, range.high)) - site.start > site.room)
             checkRange(warp, step, active);
     }
+    if (site.acting != ActingLanes::All) [[unlikely]]
+        active = actingLanes(address, site.acting, active);
     if (!m_counting)
         return issue(warp, step, active);
     const Tally kind{static_cast<std::uint64_t>(step.target) << 32 | address.shape, base & site.periodMask, active, 1};
@@ -296,10 +298,15 @@ Machine::Stop Machine::run(int slot)
         case Op::Keep: {
             const LaneMask doubtful = a.unknown & active;
             const LaneMask failing = active & ~doubtful & ~m_shapes.truth(a);
-            if (step.op == Op::If)
-                constructs[step.depth] = {active, 0, failing, &step};
-            else
-                constructs[step.depth].waiting |= failing;
+            OpenConstruct& construct = constructs[step.depth];
+            if (step.op == Op::If) {
+                construct = {active, 0, failing, &step};
+            } else if (failing) {
+                construct.waiting |= failing;
+                if (step.number && construct.someLeftEarly && construct.trips >= step.number)
+                    reportUnevenTrips(warp, step);
+                construct.someLeftEarly = construct.trips > 0;
+            }
             if (doubtful)
                 abandon(warp, step, doubtful);
             active &= ~(failing | doubtful);
@@ -311,6 +318,7 @@ Machine::Stop Machine::run(int slot)
             break;
         case Op::Exit: constructs[step.depth].waiting |= std::exchange(active, 0); break;
         case Op::Repeat:
+            ++constructs[step.depth].trips;
             next = first + step.target;
             m_work += static_cast<std::uint64_t>(&step - next) + 1;
             if (m_work > m_nextCheck)

@@ -31,6 +31,8 @@ private:
         LaneMask waiting = 0; ///< at its End
         LaneMask others = 0; ///< waiting at its Else
         const ProgramStep* opener = nullptr;
+        std::int64_t trips = 0; ///< of a loop, so far
+        bool someLeftEarly = false; ///< after at least one trip
     };
 
     struct Warp {
@@ -58,6 +60,7 @@ private:
         std::int64_t periodMask = 0;
         std::uint64_t start = 0; ///< of a shared array whose size is known
         std::uint64_t room = ~std::uint64_t{0}; ///< from its start to the last address that fits
+        ActingLanes acting = ActingLanes::All;
     };
 
     /// Requests that have the same counts, and how many of them were seen.
@@ -91,6 +94,8 @@ private:
     bool issue(Warp& warp, const ProgramStep& step, LaneMask active);
     void tally(Warp& warp, const ProgramStep& step, LaneMask active, std::size_t slot, const Tally& kind);
     void settle(std::size_t slot);
+    LaneMask actingLanes(const WarpValue& address, ActingLanes acting, LaneMask active) const;
+    void reportUnevenTrips(const Warp& warp, const ProgramStep& test);
     void checkRange(const Warp& warp, const ProgramStep& step, LaneMask active);
     bool reportUnknownAddress(const Warp& warp, const ProgramStep& step, LaneMask active);
     std::string because(std::uint32_t cause, const std::string& consequence) const;

@@ -1,9 +1,9 @@
 // The Machine's slow way for an access: it writes out the request, counts it by the GPU's rules, and says what is
 // wrong.
 
-#include "model/program/run/machine.h"
-
+#include "model/memory/distinctkeys.h"
 #include "model/memory/rules.h"
+#include "model/program/run/machine.h"
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
@@ -43,6 +43,7 @@ void Machine::prepareSites()
             // A merged load may cover the padding after an array.
             facts.room = site.mergeable && bytes ? bytes - 1 : std::max(available, width) - width;
         }
+        facts.acting = site.acting;
         m_sites.push_back(facts);
     }
     if (m_counting) {
@@ -63,6 +64,28 @@ int Machine::arrayAt(Space space, Address address) const
         found = array.space == space && holds ? i : found;
     }
     return found;
+}
+
+LaneMask Machine::actingLanes(const WarpValue& address, ActingLanes acting, LaneMask active) const
+{
+    if (acting == ActingLanes::First)
+        return active & ~(active - 1);
+    DistinctKeys<maxLanes> addresses;
+    LaneMask firsts = 0;
+    for (int lane : Lanes(active)) {
+        if (addresses.insert(static_cast<std::uint64_t>(m_shapes.at(address, lane))).isNew)
+            firsts |= laneBit(lane);
+    }
+    return firsts;
+}
+
+/// An unrolled loop runs each lane's odd trips apart from the rest, so lanes whose counts differ fall out of step.
+void Machine::reportUnevenTrips(const Warp& warp, const ProgramStep& test)
+{
+    m_findings.add(Diagnostic::Kind::Optimised, test.span, warp.position.block, [] {
+        return Findings::Description{"the lanes of a warp make different numbers of trips through this loop; if the "
+                                     "compiler unrolls it, they make a few more requests"};
+    });
 }
 
 /// Fills in the request. False if it cannot be counted.

@@ -1,3 +1,4 @@
+#include "model/text/dim3text.h"
 #include "tests/model/kernel/kernels.h"
 #include "tests/support/scenarios.h"
 
@@ -72,6 +73,7 @@ private slots:
             verifyEqual(record, true);
             const Counted written = run(record, false);
             QVERIFY(countersOf(written) != record["measured"]);
+            VERIFY_CONTAINS(written.warnings(), "inexact");
             QVERIFY(std::any_of(written.kernel.sites.begin(), written.kernel.sites.end(),
                                 [](auto& site) { return site.mergeable; }));
         }
@@ -90,10 +92,36 @@ private slots:
         }
     }
 
+    void atomicsEqualTheirCountersUnlessTheyLoop()
+    {
+        const std::string folder = sourcePath("tests/data/h100/atomics/");
+        int equal = 0;
+        for (const nlohmann::json& record : nlohmann::json::parse(fileText(folder + "measured.json"))) {
+            KernelOptions options{.grid = parseDim3(record["grid"].get<std::string>()),
+                                  .block = parseDim3(record["block"].get<std::string>())};
+            for (const auto& [name, value] : record["set"].items())
+                options.values[name] = value.dump();
+            const Counted counted(fileText(folder + record["file"].get<std::string>()), options);
+            const bool isGlobal = record["measured"].contains("global");
+            const auto measured
+                = record["measured"][isGlobal ? "global" : "shared"]["atomic"][isGlobal ? "transactions" : "wavefronts"]
+                      .get<std::uint64_t>();
+            const std::uint64_t cost
+                = counted.total(isGlobal ? Space::Global : Space::Shared, Operation::Atomic).cost();
+            const bool loops = record["compiled"] == "loop";
+            QVERIFY2(loops ? cost <= measured : cost == measured,
+                     fmt::format("{} gave {}", record.dump(), cost).c_str());
+            QCOMPARE(counted.warnings().contains("compare-and-swap"), loops);
+            equal += !loops;
+        }
+        QCOMPARE(equal, 28);
+    }
+
     void aKernelKnownToDifferSaysSo()
     {
+        VERIFY_CONTAINS(run(recordsCompiled("unrolled").at(0), true).warnings(), "different numbers of trips");
         VERIFY_CONTAINS(run(recordsCompiled("branch removed").at(0), false).warnings(),
-                        "inexact line 6, column 5: both arms end with this store");
+                        "inexact line 6, column 5: both arms end with a store");
         VERIFY_CONTAINS(run(recordsCompiled("cp.async").at(0), false).warnings(),
                         "inexact line 8, column 3: an asynchronous copy");
     }

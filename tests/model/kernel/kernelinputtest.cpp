@@ -64,7 +64,7 @@ private slots:
         QCOMPARE(offsetOf(hip.kernel, requestsOfWarp(hip.kernel, 1).at(0), 63), 127 * 4);
         const Counted loose(kernel + "dim3 threads(8, 8); threads.z = 2;\nk << <6, threads >> >(d_a, d_b);");
         QVERIFY((loose.kernel.grid == Dim3{6} && loose.kernel.block == Dim3{8, 8, 2}));
-        QCOMPARE(loose.warnings(), "");
+        QCOMPARE(loose.warnings(), "line 1, column 45: b is taken to point to an array, and not to be null\n");
     }
 
     void aFragmentNeedsNoDeclarations()

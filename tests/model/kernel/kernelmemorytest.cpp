@@ -145,7 +145,7 @@ private slots:
         const auto warnings = [](const std::string& first, const std::string& second) {
             return Counted(oneWarpKernel("float v = 0; if (t & 1) {" + first + "} else {" + second + "}")).warnings();
         };
-        VERIFY_CONTAINS(warnings("v = 1; x[t] = v;", "v = idx[t]; x[ t ] = v;"), "both arms end with this store");
+        VERIFY_CONTAINS(warnings("v = 1; x[t] = v;", "v = idx[t]; x[ t ] = v;"), "both arms end with a store");
         QCOMPARE(warnings("x[t] = 1;", "x[t + 1] = 1;"), "");
         QCOMPARE(warnings("x[t] = 1; v = 1;", "out[t] = 1; v = 1;"), "");
         QCOMPARE(warnings("", "x[t] = 1;"), "");

@@ -51,7 +51,7 @@ private slots:
         QCOMPARE(guessed.parameters(), "n=96? offset=0? stride=1?");
         VERIFY_CONTAINS(guessed.warnings(), "inexact index:1:15: stride has no value, so 1 is assumed");
         QVERIFY(!guessed.warnings().contains("threadIdx"));
-        VERIFY_CONTAINS(Counted(compiled({.index = "tid * 2"})).warnings(),
+        VERIFY_CONTAINS(Counted(compiled({.index = "i * 2"})).warnings(),
                         "so 0 is assumed; for the thread's index, write threadIdx.x");
         const Counted set(compiled(pattern, {.values = {{"n", "8"}, {"offset", "0"}, {"stride", "8"}}}));
         QCOMPARE(set.warnings(), "");

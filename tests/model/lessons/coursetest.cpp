@@ -1,6 +1,7 @@
 #include "model/lessons/course.h"
 #include "model/lessons/quantity.h"
 #include "model/scenario/scenariofile.h"
+#include "model/text/words.h"
 #include "tests/support/scenarios.h"
 
 #include <QRegularExpression>
@@ -70,10 +71,13 @@ private slots:
         for (const Lesson& lesson : builtInLessons()) {
             QVERIFY(readLesson(writeLesson(lesson)) == lesson);
             for (const LessonPage& page : lesson.pages) {
-                // Two lessons end on the same store in both arms, which a compiler may join.
-                const bool differs
-                    = &page == &lesson.pages.back() && (lesson.id == "both-arms" || lesson.id == "tiles-that-overlap");
-                QVERIFY2(exhibitOf(page.scenario).workload->analyze().exact() != differs, page.text.c_str());
+                // A few pages count as written what a compiler may join, and say so.
+                const std::vector<Diagnostic> warnings = exhibitOf(page.scenario).workload->analyze().warnings;
+                QVERIFY2(std::none_of(warnings.begin(), warnings.end(), std::mem_fn(&Diagnostic::leavesGap)),
+                         page.text.c_str());
+                QVERIFY2(!firstThatClearsExact(warnings)
+                             || isOneOf(lesson.id, "both-arms tiles-that-overlap molecules reductions"),
+                         page.text.c_str());
                 QVERIFY2(!findLesson(page.example), page.example.c_str());
                 if (page.challenge.empty())
                     continue;

@@ -14,6 +14,34 @@ class CatalogTest : public QObject {
     }
 
 private slots:
+    void productsAreKnownAsToolsPrintThem()
+    {
+        // From developer.nvidia.com/cuda-gpus and ROCm's table of GPU specifications.
+        const std::map<std::string, std::string> ids{{"Tesla V100-SXM2-16GB", "sm_70"},
+                                                     {"Tesla T4", "sm_75"},
+                                                     {"Tesla", "sm_10"},
+                                                     {"Quadro RTX 6000", "sm_75"},
+                                                     {"NVIDIA RTX 6000 Ada Generation", "sm_89"},
+                                                     {"NVIDIA RTX PRO 6000 Blackwell Server Edition", "sm_120"},
+                                                     {"NVIDIA GeForce RTX 3080 Ti Laptop GPU", "sm_86"},
+                                                     {"Jetson Nano", "sm_53"},
+                                                     {"Jetson Orin Nano 8GB", "sm_87"},
+                                                     {"compute_90a", "sm_90"},
+                                                     {"AMD Instinct MI300X OAM", "gfx942"},
+                                                     {"AMD Radeon PRO W7900", "gfx1100"}};
+        for (const auto& [name, id] : ids)
+            QCOMPARE(architectureNamed(name).id, id);
+        for (const char* unknown : {"Tesla P9000", "NVIDIA", "GeForce 90", "RTX 6000", "A1000", "H100 Nano"})
+            QVERIFY2(!findArchitecture(unknown), unknown);
+    }
+
+    void aRuleIsMeasuredOnlyWhereItWas()
+    {
+        for (const Architecture& gpu : builtInArchitectures()) {
+            const bool isMeasured = gpu.transferRule({Space::Global})->evidence.confidence == Confidence::Measured;
+            QVERIFY2(isMeasured == (gpu.id == "sm_90"), gpu.id.c_str());
+        }
+    }
     void knowsEveryCompilerId()
     {
         for (int n : {10, 11, 12, 13, 20, 21, 30, 35, 37, 50, 52,  53,  60,

@@ -1,5 +1,6 @@
 coalescope_suites(model_tests
     documentlimitstest.cpp
+    headerstest.cpp
     savedformstest.cpp
     scenariofiletest.cpp
     storedpathstest.cpp)

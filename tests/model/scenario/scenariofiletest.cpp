@@ -68,7 +68,7 @@ private slots:
         const auto read = [](const std::string& rest) {
             return refusal([&] { opened(R"({"format": "coalescope-scenario", )" + rest + "}"); });
         };
-        VERIFY_CONTAINS(read(R"("version": 2)"), "version 2, from a newer Coalescope");
+        VERIFY_CONTAINS(read(R"("version": 3)"), "version 3, from a newer Coalescope");
         VERIFY_CONTAINS(read(R"("version": 1, "input": "pattern")"), "\"pattern\" is missing");
         VERIFY_CONTAINS(read(R"("version": 1, "input": "pattern", "pattern": {"index": "0", "typ": "int"})"),
                         "\"pattern.typ\" is not a known key");

@@ -49,6 +49,15 @@ void ParameterSliders::setParameters(const std::vector<Parameter>& parameters)
         return p.affectsAddresses && !(m_inARow && p.kind == Parameter::Kind::PointerOffset && p.value == 0);
     });
     std::stable_partition(shown.begin(), shown.end(), [](auto& p) { return p.kind != Parameter::Kind::PointerOffset; });
+    // Setting a macro changes the order in which the compiler meets the parameters. Rows must not move under the hand.
+    const auto rowOf = [this](const Parameter& parameter) {
+        return std::find_if(m_rows.begin(), m_rows.end(),
+                            [&](const Row& row) { return row.parameter.name == parameter.name; });
+    };
+    const auto hasRow = [&](const Parameter& parameter) { return rowOf(parameter) != m_rows.end(); };
+    if (std::count_if(shown.begin(), shown.end(), hasRow) == std::ssize(m_rows)
+        && (m_inARow || shown.size() == m_rows.size()))
+        std::stable_sort(shown.begin(), shown.end(), [&](auto& a, auto& b) { return rowOf(a) < rowOf(b); });
     shown.resize(std::min(shown.size(), m_inARow ? 3 : mostSliders));
     const auto same = [](const Parameter& parameter, const Row& row) {
         return parameter.name == row.parameter.name && parameter.kind == row.parameter.kind

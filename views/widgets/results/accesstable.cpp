@@ -1,5 +1,6 @@
 #include "views/widgets/results/accesstable.h"
 
+#include "model/memory/metrics.h"
 #include "model/text/wording.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
@@ -27,6 +28,7 @@ public:
         beginResetModel();
         m_accesses = report.accesses;
         m_estimate = report.estimate;
+        m_hasMetrics = report.hasProfilerMetrics;
         endResetModel();
     }
 
@@ -64,10 +66,10 @@ public:
                 return colourOf(row.verdict, themeOf(m_view));
             return themeOf(m_view).muted;
         case Qt::ToolTipRole:
-            return plainTip(qt(row.label + '\n' + counted(row.counts.cost(), row.unit) + " in "
-                               + counted(row.counts.requests, "request") + ", " + percent(row.counts.efficiency())
-                               + " efficient")
-                            + (row.mergeable ? "\nThe compiler can join this access with a neighbour." : ""));
+            return plainTip(
+                qt(row.label + '\n' + counted(row.counts.cost(), row.unit) + " in "
+                   + counted(row.counts.requests, "request") + ", " + percent(row.counts.efficiency()) + " efficient")
+                + (row.mergeable ? "\nThe compiler can join this access with a neighbour." : "") + metricsText(row));
         default: return {};
         }
     }
@@ -79,11 +81,21 @@ private:
                                    | Qt::AlignVCenter);
     }
 
+    QString metricsText(const AccessReport& row) const
+    {
+        QString lines;
+        for (const ProfilerMetric& metric : profilerMetricsOf(row.instruction))
+            lines += qt('\n' + std::string(metric.count) + ": " + metric.name);
+        return m_hasMetrics && !lines.isEmpty() ? "\n\nIn Nsight Compute:" + lines : QString();
+    }
+
     QString text(const AccessReport& row, int column) const
     {
         const QString about = m_estimate ? "≈ " : "";
         switch (column) {
         case Where:
+            if (row.isInHeader)
+                return QString("%1:%2").arg(qt(row.place.file).section('/', -1)).arg(row.place.line);
             if (row.place.line > 0)
                 return QString::number(row.place.line);
             return row.pc ? QString::number(*row.pc, 16).rightJustified(4, '0') : QString();
@@ -116,6 +128,7 @@ private:
     QWidget* m_view;
     std::vector<AccessReport> m_accesses;
     bool m_estimate = false;
+    bool m_hasMetrics = false;
 };
 
 AccessTable::AccessTable(QWidget* parent)

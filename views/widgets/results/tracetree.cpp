@@ -95,7 +95,7 @@ void TraceTree::setSummary(std::shared_ptr<const TraceSummary> summary, const Ar
         if (kernel.second.empty())
             continue;
         QTreeWidgetItem* parent
-            = addRow(invisibleRootItem(), name.empty() ? "Unnamed kernel" : qt(plainKernelName(name)),
+            = addRow(invisibleRootItem(), name.empty() ? "Unnamed kernel" : qt(kernelInstanceName(name)),
                      kernel.first.requests, kernel.first, m_summary->instructions[kernel.second.front()].worst);
         for (std::size_t index : kernel.second) {
             const TraceInstruction& instruction = m_summary->instructions[index];

@@ -19,7 +19,7 @@ struct Compilation {
         : options(chosen)
         , gpu(target)
         , parameters(chosen.values, defaults)
-        , preprocessor(*unit, parameters, target, warnings)
+        , preprocessor(*unit, parameters, target, chosen.context, warnings)
     {
     }
 

@@ -35,10 +35,9 @@ std::string assumptionAbout(const Parameter& parameter)
         return fmt::format("{} has no definition, so {} is assumed", parameter.name, parameter.typeName);
 
     std::string sentence = fmt::format("{} has no value, so {} is assumed", parameter.name, parameter.value);
-    constexpr std::string_view threadNames
-        = "i t x id idx index tid gid tx ty lane laneid lane_id thread thread_id threadid";
+    constexpr std::string_view threadNames = "i t x id idx index gid thread";
     if (parameter.kind == Parameter::Kind::FreeName && isOneOf(lowered(parameter.name), threadNames))
-        sentence += fmt::format("; for the thread's index, write threadIdx.{}", parameter.name == "ty" ? 'y' : 'x');
+        sentence += "; for the thread's index, write threadIdx.x";
     return sentence;
 }
 

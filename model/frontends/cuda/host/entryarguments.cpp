@@ -1,6 +1,8 @@
 #include "model/frontends/cuda/host/entryarguments.h"
 
 #include "model/frontends/cuda/lower/lowering.h"
+#include "model/frontends/cuda/syntax/lexer.h"
+#include "model/frontends/cuda/syntax/parse.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +13,9 @@
 namespace coalescope::cuda {
 
 EntryArguments::EntryArguments(Lowering& parts)
-    : m_types(parts.compilation.types)
+    : m_unit(*parts.compilation.unit)
+    , m_globals(parts.globals)
+    , m_types(parts.compilation.types)
     , m_parameters(parts.compilation.parameters)
     , m_mode(parts.mode)
     , m_builder(parts.builder)
@@ -70,9 +74,29 @@ void EntryArguments::bindTemplate(FunctionNode function, const HostLaunch& launc
             known = *symbol;
         else if (parameter.defaultArgument())
             known = m_templates.argument(*parameter.defaultArgument());
+        if (const auto named = givenFunctionOrTemplate(parameter))
+            known = *named;
         if (!parameter.name().empty())
             m_scopes.bind(parameter.name(), templateArgument(parameter, known));
     }
+}
+
+/// Nothing unless the user has set the parameter to the name of a function or a template.
+std::optional<Symbol> EntryArguments::givenFunctionOrTemplate(TemplateParameterNode parameter)
+{
+    const std::string* text = m_parameters.given(parameter.name());
+    if (!text)
+        return std::nullopt;
+    std::vector<Token> tokens = tokenizeAs(m_unit, *text, parameter.node().span);
+    if (tokens.size() != 1 || !tokens.front().isWord() || m_globals.named(tokens.front().text).empty())
+        return std::nullopt;
+    tokens.push_back(m_unit.tokens.back());
+    const Symbol symbol = m_templates.argument(*parseExpression(m_unit, tokens));
+    if (!symbol.typeTemplate && !(symbol.value.type && symbol.value.type->isClosure()))
+        return std::nullopt;
+    m_parameters.affect(m_parameters.add(
+        {.name = std::string(parameter.name()), .kind = Parameter::Kind::TemplateType, .typeName = *text}));
+    return symbol;
 }
 
 /// A type or a number is the user's to set, and starts as what is `known`.
@@ -86,8 +110,10 @@ Symbol EntryArguments::templateArgument(TemplateParameterNode parameter, const S
     const Node& written = *parameter.writtenType();
     const Type* type = written.text == "auto" ? m_types.of(Scalar::I32) : m_typeResolver.typeOf(written);
     if (!type->isNumber())
-        m_reporter.fail(parameter,
-                        fmt::format("{} has no value: only a launch in the source can give it one", parameter.name()));
+        m_reporter.fail(
+            parameter,
+            fmt::format("{} has no value: set it to the name of a function, or launch the kernel in the source",
+                        parameter.name()));
     const Operand value = m_parameterValues.valueOf(std::string(parameter.name()), Parameter::Kind::TemplateValue, type,
                                                     known.value.type ? &known.value.operand : nullptr, parameter);
     m_parameters.use(value.taint);

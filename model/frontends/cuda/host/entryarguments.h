@@ -20,11 +20,14 @@ public:
 
 private:
     void bindTemplate(FunctionNode function, const HostLaunch& launch);
+    std::optional<Symbol> givenFunctionOrTemplate(TemplateParameterNode parameter);
     Symbol templateArgument(TemplateParameterNode parameter, const Symbol& known);
     Value argument(VariableNode declaration, const Type* type, const Value* passed);
     Operand pointer(const std::string& name, const Type* type, VariableNode declaration, const Value* passed);
     Operand number(const std::string& name, const Type* type, VariableNode declaration, const Value* passed);
 
+    Unit& m_unit;
+    Globals& m_globals;
     TypeTable& m_types;
     Parameters& m_parameters;
     const Mode& m_mode;

@@ -15,6 +15,7 @@ struct HostLaunch {
 
     Size grid;
     Size block;
+    std::uint64_t sharedBytes = 0; ///< dynamic; 0 if it is not known
     Symbols templateArguments;
     Values arguments; ///< only the type counts of one that is no constant
 };

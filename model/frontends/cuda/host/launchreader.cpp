@@ -25,6 +25,12 @@ HostLaunch LaunchReader::read(LaunchNode launch)
     HostLaunch found;
     attempt([&] { found.grid = sizeOf(launch.grid()); });
     attempt([&] { found.block = sizeOf(launch.block()); });
+    attempt([&] {
+        const Operand bytes
+            = launch.sharedBytes() ? m_lowering.expressions.rvalue(*launch.sharedBytes()).operand : Operand();
+        if (bytes.isConstant() && bytes.value > 0)
+            found.sharedBytes = static_cast<std::uint64_t>(bytes.value);
+    });
     found.templateArguments = templateArgumentsOf(launch);
     found.arguments.resize(launch.arguments().size());
     for (std::size_t i = 0; i < found.arguments.size(); ++i)

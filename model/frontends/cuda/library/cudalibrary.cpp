@@ -66,6 +66,17 @@ public:
         return std::nullopt;
     }
 
+    Operand valueOf(const ThreadName& name) override
+    {
+        Coordinates& coordinates = m_state.coordinates;
+        if (name.meaning == ThreadName::Meaning::Lane)
+            return coordinates.lane();
+        if (name.meaning == ThreadName::Meaning::Warp)
+            return m_lowering.builder.compute(Op::Div, Scalar::U32, coordinates.threadRank(),
+                                              constant(m_lowering.compilation.gpu.warpSize));
+        return coordinates.along(Coordinates::Vector::ThreadIdx, static_cast<int>(name.meaning));
+    }
+
     std::optional<Value> member(MemberNode member) override
     {
         const Node& object = member.object();
@@ -81,7 +92,7 @@ public:
     std::optional<Value> callFunction(CallNode call, const Values& arguments) override
     {
         for (const auto family :
-             {warpIntrinsics, memoryIntrinsics, integerIntrinsics, mathIntrinsics, groupIntrinsics}) {
+             {warpIntrinsics, memoryIntrinsics, atomicIntrinsics, integerIntrinsics, mathIntrinsics, groupIntrinsics}) {
             if (const auto result = callFrom(family(), call, arguments))
                 return result;
         }

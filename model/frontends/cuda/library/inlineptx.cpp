@@ -50,10 +50,7 @@ public:
     void run()
     {
         const Values outputs = bindOperands();
-        // The only escapes that people write here are \n and \t.
-        std::string code(m_node.code());
-        for (std::size_t at = 0; (at = code.find('\\', at)) != std::string::npos;)
-            std::fill_n(&code[at], std::min<std::size_t>(2, code.size() - at), ' ');
+        const std::string code = ptx::withoutComments(m_node.code());
         for (const ptx::Statement& statement : ptx::statementsOf(code))
             lower(statement);
         storeOutputs(outputs);

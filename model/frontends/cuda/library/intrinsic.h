@@ -47,6 +47,9 @@ struct IntrinsicCall {
     Value nothing() const { return {types().none()}; }
 };
 
+/// What a pointer argument points to. For `&a[i]`, the access is labelled `a[i]`.
+Value pointee(const IntrinsicCall& call, std::size_t index = 0);
+
 /// Nothing if the call turns out not to be this intrinsic. Later rows are then tried.
 using IntrinsicResult = std::optional<Value>;
 
@@ -73,6 +76,7 @@ constexpr Intrinsic::Arity atLeast(std::size_t arguments)
 
 std::span<const Intrinsic> warpIntrinsics();
 std::span<const Intrinsic> memoryIntrinsics();
+std::span<const Intrinsic> atomicIntrinsics();
 std::span<const Intrinsic> integerIntrinsics();
 std::span<const Intrinsic> mathIntrinsics();
 /// These are also member functions, which get their group as the first argument, just as `cg::sync(block)` does.

@@ -1,4 +1,4 @@
-// Functions that access memory: loads and stores with a cache hint, atomics and copies.
+// Functions that access memory: loads and stores with a cache hint, and copies.
 
 #include "model/frontends/cuda/library/inlineptx.h"
 #include "model/frontends/cuda/library/intrinsic.h"
@@ -11,18 +11,6 @@
 namespace coalescope::cuda {
 
 namespace {
-
-/// What a pointer argument points to. For `&a[i]`, the access is labelled `a[i]`.
-Value pointee(const IntrinsicCall& call, std::size_t index = 0)
-{
-    Value place = call.lowering.places.dereference(call.argument(index), call.node);
-    const Node* written = call.arguments[index].source;
-    if (isOperator(written, Syntax::Unary, "&"))
-        place.source = &UnaryNode(*written).operand();
-    else
-        place.source = &call.node.node();
-    return place;
-}
 
 IntrinsicResult allocate(const IntrinsicCall& call)
 {
@@ -58,17 +46,6 @@ IntrinsicResult hintedStore(const IntrinsicCall& call)
     place.isVolatile = true;
     call.lowering.places.store(place, call.converted(call.arguments[1], place.type));
     return call.nothing();
-}
-
-IntrinsicResult atomic(const IntrinsicCall& call)
-{
-    const Value place = pointee(call);
-    for (std::size_t i = 1; i < call.arguments.size(); ++i)
-        call.argument(i);
-    call.lowering.accesses.request(place, {Operation::Atomic});
-    const Operand why = call.unknownResult();
-    call.lowering.places.clobber(place.operand, why);
-    return call.lowering.places.unknownValue(place.type, call.node, why);
 }
 
 IntrinsicResult swapValues(const IntrinsicCall& call)
@@ -123,6 +100,17 @@ IntrinsicResult copyBytes(const IntrinsicCall& call)
 
 } // namespace
 
+Value pointee(const IntrinsicCall& call, std::size_t index)
+{
+    Value place = call.lowering.places.dereference(call.argument(index), call.node);
+    const Node* written = call.arguments[index].source;
+    if (isOperator(written, Syntax::Unary, "&"))
+        place.source = &UnaryNode(*written).operand();
+    else
+        place.source = &call.node.node();
+    return place;
+}
+
 std::span<const Intrinsic> memoryIntrinsics()
 {
     static constexpr std::array table{
@@ -130,12 +118,7 @@ std::span<const Intrinsic> memoryIntrinsics()
         Intrinsic{"__ldg", exactly(1), plainLoad},
         Intrinsic{"__ldca __ldcg __ldcs __ldlu __ldcv __builtin_nontemporal_load", exactly(1), hintedLoad},
         Intrinsic{"__stwb __stcg __stcs __stwt", exactly(2), hintedStore},
-        // The endings are `_block` and `_system`.
-        Intrinsic{"atomicAdd atomicAdd_* atomicSub atomicSub_* unsafeAtomicAdd unsafeAtomicAdd_*", atLeast(2), atomic},
-        Intrinsic{"atomicExch atomicExch_* atomicCAS atomicCAS_* atomicMin atomicMin_* atomicMax atomicMax_*",
-                  atLeast(2), atomic},
-        Intrinsic{"atomicInc atomicInc_* atomicDec atomicDec_*", atLeast(2), atomic},
-        Intrinsic{"atomicAnd atomicAnd_* atomicOr atomicOr_* atomicXor atomicXor_*", atLeast(2), atomic},
+
         Intrinsic{"swap", exactly(2), swapValues},
         Intrinsic{"memcpy __builtin_memcpy __pipeline_memcpy_async", atLeast(3), copyBytes},
     };

@@ -117,11 +117,19 @@ IntrinsicResult readFirstLane(const IntrinsicCall& call)
     return shuffle(call, "", call.arguments[0], first, constant(call.gpu().warpSize));
 }
 
+/// It lets the next kernel start or waits for the last one, and touches no memory.
+IntrinsicResult orderKernels(const IntrinsicCall& call)
+{
+    call.lowering.builder.emit({.op = Op::Fence});
+    return call.nothing();
+}
+
 } // namespace
 
 std::span<const Intrinsic> warpIntrinsics()
 {
     static constexpr std::array table{
+        Intrinsic{"cudaTriggerProgrammaticLaunchCompletion cudaGridDependencySynchronize", exactly(0), orderKernels},
         Intrinsic{"__syncthreads* __builtin_amdgcn_s_barrier", atLeast(0), blockBarrier},
         Intrinsic{"__syncwarp __threadfence* __pipeline_commit __pipeline_wait_prior", atLeast(0), fence},
         Intrinsic{"__shfl*", atLeast(2), warpShuffle},

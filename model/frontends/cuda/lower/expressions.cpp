@@ -116,7 +116,10 @@ Value Expressions::rvalue(const Node& node)
 
 Operand Expressions::condition(const Node& node)
 {
-    const Operand value = m_conversions.convertExplicitly(lower(node), m_types.of(Scalar::Bool), node).operand;
+    const Value tested = lower(node);
+    const Operand value = m_conversions.convertExplicitly(tested, m_types.of(Scalar::Bool), node).operand;
+    if (tested.type && tested.type->isPointer() && !m_places.isInMemory(tested))
+        m_accesses.noteNullTest(m_places.load(tested), node);
     // No step will show that it decided a branch.
     if (value.isConstant())
         m_parameterValues.affect(value.taint);
@@ -219,8 +222,8 @@ Value Expressions::cast(CastNode node)
     const Type* type = m_typeResolver.typeOf(node.type());
     if (const auto list = as<ListNode>(node.operand()))
         return m_initializers.construct(type, lowerAll(list->items()), node);
-    if (type->isPointer() && m_mode != Mode::Host && m_identifiers.isUndeclared(node.operand()))
-        m_identifiers.assumeArray(node.operand(), 1);
+    if (type->isPointer() && m_mode != Mode::Host && m_identifiers.isUndeclared(firstTermOf(node.operand())))
+        m_identifiers.assumeArray(firstTermOf(node.operand()), 1);
 
     const Value value = lower(node.operand());
     if (!node.type().is(Syntax::ReferenceType) || !value.isLvalue)

@@ -17,7 +17,7 @@ namespace {
 bool soundsShared(std::string_view name)
 {
     const std::string word = lowered(name);
-    return holdsAny(word, {"tile", "shared"}) || startsWithAny(word, {"s_", "smem", "shmem"}) || word.ends_with("_s")
+    return holdsAny(word, {"tile", "shared", "smem", "shmem"}) || word.starts_with("s_") || word.ends_with("_s")
         || isOneOf(name, "sdata As Bs");
 }
 
@@ -103,6 +103,16 @@ Value Identifiers::freeParameter(const Node& name)
     if (const Value* known = knownFreeName(name))
         return *known;
     const Type* type = m_types.of(Scalar::I32);
+    const ThreadName* thread = threadNameOf(name.text);
+    if (thread && m_mode != Mode::Host && !m_constants.areWanted() && !m_parameters.given(name.text)) {
+        m_reporter.warnOfGuess(
+            name, fmt::format("{} is not declared, so it is taken to be {}", name.text, thread->reading), name.text);
+        const Operand meant = m_library.valueOf(*thread);
+        // Only a coordinate is known from the start, as a variable's first value must be.
+        if (m_mode == Mode::Kernel && thread->meaning != ThreadName::Meaning::Warp)
+            return remember(name, type, {meant});
+        return {type, meant};
+    }
     const Operand value
         = m_parameterValues.valueOf(std::string(name.text), Parameter::Kind::FreeName, type, nullptr, name);
     if (m_mode == Mode::Pattern)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/frontends/cuda/context/type.h"
+#include "model/frontends/cuda/syntax/threadnames.h"
 
 #include <optional>
 
@@ -13,6 +14,7 @@ public:
     virtual ~Library() = default;
 
     virtual std::optional<Value> value(const Node& name) = 0;
+    virtual Operand valueOf(const ThreadName& name) = 0;
     /// `threadIdx.x`, without building all of `threadIdx`.
     virtual std::optional<Value> member(MemberNode member) = 0;
     virtual std::optional<Value> callFunction(CallNode call, const Values& arguments) = 0;

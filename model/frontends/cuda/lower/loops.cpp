@@ -112,6 +112,8 @@ bool Loops::unroll(LoopNode loop)
     const Override breaks(m_callStack.current().breakDepth, depth);
     // Nothing is gained by writing out the arithmetic of a register tile, which is most of a matrix product.
     bool isOnlyArithmetic = false;
+    const std::int64_t tripsBefore = m_tripsWritten;
+    std::int64_t inFirstTrip = 0;
     for (int trips = 0; m_builder.reachable(); ++trips) {
         const bool tests = loop.condition() && (trips > 0 || loop.testsFirst());
         const Operand test = tests ? m_expressions.condition(*loop.condition()) : constant(1);
@@ -127,16 +129,24 @@ bool Loops::unroll(LoopNode loop)
                 rollBackKeepingWarnings(before);
             else
                 m_checkpoints.rollBack(before);
+            m_tripsWritten = tripsBefore + (isOnlyArithmetic ? inFirstTrip * expected : 0);
             if (trips)
                 m_rolled[&loop.node()] = expected && test.isConstant();
             return false;
         }
 
         // `#pragma unroll n` lets a compiler merge accesses only within each n trips.
-        if (const int factor = loop.node().unroll; factor && trips % factor == 0)
+        if (const int factor = loop.node().unroll; factor && factor < UINT16_MAX && trips % factor == 0)
             m_builder.emit({.op = Op::Fence});
+        // nvcc left a loop of 704 rolled, and unrolled one of 72.
+        constexpr std::int64_t surelyUnrolled = 128;
+        if (!loop.node().unroll && inFirstTrip * expected > surelyUnrolled)
+            m_builder.emit({.op = Op::LongTrip});
         const auto firstTrip = trips == 0 && expected > 2 ? std::optional(m_builder.mark()) : std::nullopt;
         lowerBody(loop.body());
+        ++m_tripsWritten;
+        if (trips == 0)
+            inFirstTrip = m_tripsWritten - tripsBefore;
         isOnlyArithmetic = firstTrip && m_accesses.count() == before.accesses && !m_constants.areWanted()
             && m_mode == Mode::Kernel && m_builder.wroteOnlyFloats(*firstTrip);
         if (loop.increment() && m_builder.reachable())
@@ -187,6 +197,8 @@ void Loops::lowerRolled(LoopNode loop)
 {
     const Node* condition = loop.condition();
     const int depth = m_builder.open(Op::Loop, {}, condition ? condition->span : loop.span());
+    if (loop.node().unroll == 1)
+        m_builder.emit({.op = Op::LongTrip});
     const Override breaks(m_callStack.current().breakDepth, depth);
     if (condition && loop.testsFirst())
         m_builder.keep(depth, m_expressions.condition(*condition), condition->span);

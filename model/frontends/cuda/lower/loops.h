@@ -48,6 +48,7 @@ private:
     std::unordered_map<const Node*, bool> m_rolled;
     /// The declarations of the variables that each rolled loop was found to write.
     std::unordered_map<const Node*, std::vector<const void*>> m_writes;
+    std::int64_t m_tripsWritten = 0; ///< by all constant loops so far, as a measure of the code's length
 };
 
 } // namespace coalescope::cuda

@@ -14,19 +14,6 @@
 
 namespace coalescope::cuda {
 
-namespace {
-
-/// The `p` of `p + i + j`.
-const Node& firstTermOf(const Node& sum)
-{
-    const Node* term = &sum;
-    while (isOperator(term, Syntax::Binary, "+"))
-        term = &BinaryNode(*term).left();
-    return *term;
-}
-
-} // namespace
-
 Operators::Operators(Lowering& parts)
     : m_types(parts.compilation.types)
     , m_mode(parts.mode)
@@ -35,6 +22,7 @@ Operators::Operators(Lowering& parts)
     , m_globals(parts.globals)
     , m_overloads(parts.overloads)
     , m_unknowns(parts.unknowns)
+    , m_accesses(parts.accesses)
     , m_places(parts.places)
     , m_host(parts.host)
     , m_identifiers(parts.identifiers)
@@ -239,6 +227,8 @@ Value Operators::pointerArithmetic(std::string_view text, const Value& left, con
         return *result;
 
     if (isComparison(op)) {
+        if (left.operand.is(0) || right.operand.is(0))
+            m_accesses.noteNullTest(left.operand.is(0) ? right : left, node);
         Operand x = left.operand;
         Operand y = right.operand;
         if (text == ">" || text == ">=")

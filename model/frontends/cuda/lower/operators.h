@@ -37,6 +37,7 @@ private:
     Globals& m_globals;
     Overloads& m_overloads;
     Unknowns& m_unknowns;
+    MemoryAccesses& m_accesses;
     Places& m_places;
     HostRules* m_host; ///< null in device code
     Identifiers& m_identifiers;

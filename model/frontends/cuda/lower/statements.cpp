@@ -71,6 +71,7 @@ void Statements::lowerInOrder(BlockNode block)
 
 void Statements::lowerExpression(const Node& expression)
 {
+    const Override discarded(m_discarded, &expression);
     const Value value = m_expressions.lower(expression);
     // Someone who writes just `a[i];` wants to see that load.
     if (!expression.is(Syntax::Call) && !expression.is(Syntax::Assign) && !expression.is(Syntax::Name))
@@ -124,10 +125,11 @@ void Statements::warnOfStoreInBothArms(IfNode branch)
 {
     const Node& last = lastStatementOf(*branch.elseArm());
     const auto assignment = as<AssignNode>(expressionOf(last));
-    if (assignment && m_accesses.endsWithPlainAccessOf(assignment->target())
-        && m_overloads.readAlike(lastStatementOf(branch.thenArm()), last))
-        m_reporter.warn(Diagnostic::Kind::CompilerMayDiffer, last,
-                        "both arms end with this store, so the compiler may make one request of the two");
+    const auto other = as<AssignNode>(expressionOf(lastStatementOf(branch.thenArm())));
+    if (assignment && other && m_accesses.endsWithPlainAccessOf(assignment->target())
+        && m_overloads.readAlike(other->target(), assignment->target()))
+        m_reporter.warn(Diagnostic::Kind::Optimised, last,
+                        "both arms end with a store to this place, so the compiler may make one request of the two");
 }
 
 /// Each run of statements is under the condition that one of the labels so far has matched, which gives fall-through.

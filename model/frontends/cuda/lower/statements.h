@@ -10,6 +10,8 @@ public:
     explicit Statements(Lowering& parts);
 
     void lower(const Node& node);
+    /// Whether this expression is the whole of the statement being lowered, so that nothing uses its value.
+    bool discards(const Node& expression) const { return &expression == m_discarded; }
 
 private:
     void lowerInOrder(BlockNode block);
@@ -39,6 +41,8 @@ private:
     Variables& m_variables;
     Inliner& m_inliner;
     Loops& m_loops;
+
+    const Node* m_discarded = nullptr;
 };
 
 } // namespace coalescope::cuda

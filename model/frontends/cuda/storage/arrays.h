@@ -41,6 +41,11 @@ public:
     /// However often a declaration is inlined, it is one array.
     std::optional<int> findStatic(VariableNode declaration, const Type* type) const;
 
+    /// By the variables that were declared in this space.
+    std::uint64_t bytesUsed(Space space) const
+    {
+        return static_cast<std::uint64_t>(m_bytesUsed.at(static_cast<std::size_t>(space)));
+    }
     /// Puts the dynamic shared arrays behind the others, now that all are known. Returns the static bytes.
     std::uint64_t placeDynamic();
 

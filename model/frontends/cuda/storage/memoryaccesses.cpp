@@ -55,6 +55,23 @@ void MemoryAccesses::request(const Value& place, const Movement& movement)
         requestInEach(spaces, place, movement);
 }
 
+bool MemoryAccesses::isIn(Space space, const Value& place) const
+{
+    const std::vector<int>& origins = m_builder.members(place.operand.origins);
+    return !origins.empty() && std::all_of(origins.begin(), origins.end(), [&](int origin) {
+        return isArrayOrigin(origin) && m_arrays[origin].info.space == space;
+    });
+}
+
+void MemoryAccesses::noteNullTest(const Value& pointer, const Node& test)
+{
+    if (m_mode != Mode::Kernel || !isIn(Space::Global, pointer))
+        return;
+    const std::string& name = m_arrays[m_builder.members(pointer.operand.origins).front()].info.name;
+    m_reporter.warn(Diagnostic::Kind::Remark, test,
+                    fmt::format("{} is taken to point to an array, and not to be null", name), name);
+}
+
 /// For a generic pointer: the lanes in each space make a request of their own.
 void MemoryAccesses::requestInEach(const std::set<Space>& spaces, const Value& place, const Movement& movement)
 {
@@ -85,6 +102,13 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
                         m_reporter.label(shown)));
 
     const Split split = splitOf(space, place, movement, shown);
+    if (m_gpu.movesUnaligned && space == Space::Global && split.count > 1 && split.width >= 4 && split.width < 16
+        && m_mode == Mode::Kernel) {
+        m_reporter.warn(
+            Diagnostic::Kind::Optimised, shown,
+            fmt::format("{} is counted in parts of {} bytes, but {} needs no alignment and moves up to 16 at once",
+                        m_reporter.label(shown), split.width, m_gpu.id));
+    }
     const int array = touchArrays(space, place, movement.operation);
     const int written = writtenIndex(space, place, movement, shown, array);
     for (int part = 0; part < split.count; ++part) {
@@ -98,7 +122,8 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
                                .skew = piece.skew,
                                .object = place.object,
                                .isFixed = place.isVolatile || movement.bytes || movement.operation == Operation::Atomic,
-                               .isRestricted = array >= 0 && m_arrays[array].isRestricted});
+                               .isRestricted = array >= 0 && m_arrays[array].isRestricted,
+                               .acting = movement.acting});
     }
 }
 

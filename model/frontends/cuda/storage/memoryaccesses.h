@@ -21,6 +21,7 @@ struct Movement {
     std::optional<Space> space;
     std::string label;
     int ordinal = 0; ///< among the instructions of one `asm`
+    ActingLanes acting = ActingLanes::All;
 };
 
 /// Turns a use of an lvalue in memory into Access steps, and keeps the log that the passes need about them.
@@ -30,6 +31,10 @@ public:
 
     /// One instruction, or several where the type is too wide. A per-thread variable needs none.
     void request(const Value& place, const Movement& movement);
+    /// Tells the user what was assumed, if this is a pointer that the kernel was given.
+    void noteNullTest(const Value& pointer, const Node& test);
+    /// Whether the place is sure to be in this space.
+    bool isIn(Space space, const Value& place) const;
     /// A small struct in memory that a function gets by reference stays one access of the source, whatever the function
     /// does with its members.
     Value asOneObject(Value value);

@@ -35,7 +35,7 @@ constexpr std::array specifierWords{
     SpecifierWords{"explicit", Explicit},
     SpecifierWords{"virtual", Virtual},
     SpecifierWords{"__host__ inline __inline__ __inline __forceinline__ __noinline__", 0},
-    SpecifierWords{"register mutable typename __grid_constant__ thread_local", 0},
+    SpecifierWords{"register mutable typename __grid_constant__ thread_local __extension__", 0},
 };
 
 constexpr std::array<std::pair<Scalar, std::string_view>, 11> scalarNames{{

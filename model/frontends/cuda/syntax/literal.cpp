@@ -166,4 +166,24 @@ std::optional<std::int64_t> literalValue(const Unit& unit, const Node& node)
     return valueAtDepth(unit, node, 0);
 }
 
+std::string stringValue(std::string_view literal)
+{
+    const std::size_t quote = literal.find('"');
+    const std::string_view inside = literal.substr(quote + 1, literal.size() - quote - 2);
+    if (literal.substr(0, quote).ends_with('R')) {
+        const std::size_t fence = inside.find('(') + 1;
+        return std::string(inside.substr(fence, inside.size() - std::min(2 * fence, inside.size())));
+    }
+    std::string text;
+    for (std::size_t at = 0; at < inside.size(); ++at) {
+        const bool isEscape = inside[at] == '\\' && at + 1 < inside.size();
+        const char c = inside[at += isEscape];
+        if (isEscape && (c == 'n' || c == 't'))
+            text += c == 'n' ? '\n' : '\t';
+        else if (!isEscape || (c != '\n' && c != 'r'))
+            text += c;
+    }
+    return text;
+}
+
 } // namespace coalescope::cuda

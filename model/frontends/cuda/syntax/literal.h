@@ -17,4 +17,7 @@ std::optional<Op> operatorNamed(std::string_view text);
 /// The value of integer literals and operators alone, in 64 bits as `#if` computes it.
 std::optional<std::int64_t> literalValue(const Unit& unit, const Node& node);
 
+/// What a string literal holds, raw or not. Of the escapes, only those of a newline and a tab are translated.
+std::string stringValue(std::string_view literal);
+
 } // namespace coalescope::cuda

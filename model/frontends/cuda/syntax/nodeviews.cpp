@@ -27,6 +27,14 @@ const Node* containerOf(const Node& expression)
     return nullptr;
 }
 
+const Node& firstTermOf(const Node& sum)
+{
+    const Node* term = &sum;
+    while (isOperator(term, Syntax::Binary, "+"))
+        term = &BinaryNode(*term).left();
+    return *term;
+}
+
 const Node& withoutReference(const Node& type)
 {
     return type.is(Syntax::ReferenceType) ? DerivedTypeNode(type).inner() : type;

@@ -111,6 +111,7 @@ struct LaunchNode : NodeView<Syntax::Launch> {
     const Node& kernel() const { return part(0); }
     const Node* grid() const { return size(0); }
     const Node* block() const { return size(1); }
+    const Node* sharedBytes() const { return size(2); }
     Nodes arguments() const { return itemsOf(2); }
 
 private:
@@ -313,6 +314,8 @@ const Node* modifiedBy(const Node& node);
 const Node& withoutSubscripts(const Node& expression);
 /// The `a` of `a[i]` or `a.x`; null for anything else.
 const Node* containerOf(const Node& expression);
+/// The `p` of `p + i + j`.
+const Node& firstTermOf(const Node& sum);
 const Node& withoutReference(const Node& type);
 /// The statement itself, unless it is a block that holds some.
 const Node& lastStatementOf(const Node& statement);

@@ -175,6 +175,11 @@ const Node* Parser::primary()
         expect(")");
         return inner;
     }
+    // What an author left out, as in `a[i] = ...;`, is a name that nothing defines.
+    if ((token.is("...") || token.is("…")) && peek(1).is(";")) {
+        take();
+        return make(Syntax::Name, first, {}, "...");
+    }
     if (token.is("{"))
         return list();
     if (token.is("["))
@@ -213,7 +218,7 @@ const Node* Parser::primary()
     const auto wrapper = as<CallNode>(items[0]);
     const Node* kernel = wrapper && wrapper->arguments().size() == 1 ? wrapper->arguments().front() : items[0];
     return make(Syntax::Launch, first,
-                {kernel, make(Syntax::List, first, {items[1], items[2]}),
+                {kernel, make(Syntax::List, first, {items[1], items[2], items[3]}),
                  make(Syntax::List, first, {items.begin() + firstArgument, items.end()})});
 }
 

@@ -1,6 +1,7 @@
 // Statements, and the items of a file. One that cannot be read becomes an Invalid node and parsing goes on after it:
 // it is an error only if the kernel turns out to need it.
 
+#include "model/frontends/cuda/syntax/literal.h"
 #include "model/frontends/cuda/syntax/parser.h"
 #include "model/program/ir/limits.h"
 
@@ -235,10 +236,8 @@ const Node* Parser::assembly()
     expect("(");
     const auto strings = [&] {
         std::string text;
-        while (peek().kind == Token::Kind::String) {
-            const std::string_view quoted = take().text;
-            text += quoted.substr(1, quoted.size() - 2);
-        }
+        while (peek().kind == Token::Kind::String)
+            text += stringValue(take().text);
         return m_unit.keep(text);
     };
     const std::string_view code = strings();

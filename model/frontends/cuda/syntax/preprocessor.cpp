@@ -3,6 +3,7 @@
 
 #include "model/frontends/cuda/syntax/preprocessor.h"
 
+#include "model/frontends/cuda/syntax/includes.h"
 #include "model/frontends/cuda/syntax/lexer.h"
 #include "model/frontends/cuda/syntax/literal.h"
 #include "model/frontends/cuda/syntax/parse.h"
@@ -30,12 +31,13 @@ Token endAfter(const Token& token)
 
 } // namespace
 
-Preprocessor::Preprocessor(Unit& unit, Parameters& parameters, const Architecture& gpu,
+Preprocessor::Preprocessor(Unit& unit, Parameters& parameters, const Architecture& gpu, const SourceContext& context,
                            std::vector<Diagnostic>& warnings)
     : m_unit(unit)
     , m_parameters(parameters)
     , m_warnings(warnings)
     , m_macros(unit)
+    , m_headers(context.headers)
 {
     const auto predefine = [&](std::string_view name, int value) {
         m_macros.define(name, {.body = tokenizeAs(unit, std::to_string(value), {})});
@@ -55,13 +57,28 @@ Preprocessor::Preprocessor(Unit& unit, Parameters& parameters, const Architectur
         predefine("__AMDGCN_WAVEFRONT_SIZE__", gpu.warpSize);
         predefine(unit.keep("__" + gpu.id + "__"), 1);
     }
+    for (const auto& [name, value] : context.defines) {
+        Macro macro{.body = tokenizeAs(unit, value, {})};
+        macro.taint = m_parameters.given(name) ? 0 : offer(unit.keep(name), macro.body);
+        if (!m_parameters.given(name))
+            m_macros.define(unit.keep(name), std::move(macro));
+    }
 }
 
 std::vector<Token> Preprocessor::run(Span part)
 {
+    std::vector<Token> output;
+    const Token end = readFile(part, {}, output);
+    output.push_back(end);
+    warnOfMissingHeaders();
+    return output;
+}
+
+Token Preprocessor::readFile(Span part, const std::string& key, std::vector<Token>& output)
+{
     std::vector<Token> tokens = tokenize(m_unit, part);
     defineGiven(tokens);
-    std::vector<Token> output;
+    const std::size_t openConditions = m_conditions.size();
     // A macro's arguments may span a conditional, so text waits until a directive changes the macros.
     std::vector<Token> waiting;
     const auto last = tokens.end() - 1;
@@ -75,17 +92,68 @@ std::vector<Token> Preprocessor::run(Span part)
             continue;
         }
         const auto end = std::find_if(at + 1, last, [](const Token& token) { return token.startsLine; });
-        if (end - at > 1 && isOneOf(at[1].text, "define undef") && active())
+        if (end - at > 1 && isOneOf(at[1].text, "define undef include") && active())
             m_macros.expand(std::exchange(waiting, {}), output);
-        if (end - at > 1)
+        if (end - at > 2 && at[1].is("include") && active())
+            include({at + 2, end}, key, output);
+        else if (end - at > 1)
             directive({at + 1, end});
         at = end;
     }
-    if (!m_conditions.empty())
+    if (m_conditions.size() > openConditions)
         m_unit.fail(m_conditions.back().span, "this conditional has no #endif");
     m_macros.expand(waiting, output);
-    output.push_back(tokens.back());
-    return output;
+    return tokens.back();
+}
+
+void Preprocessor::include(Line line, const std::string& includer, std::vector<Token>& output)
+{
+    const Span written = line.front().span.joined(line.back().span);
+    const std::optional<Include> named = includeNamedBy(m_unit.source->text(written));
+    if (!named)
+        return;
+    auto header = named->isQuoted ? m_headers.find(keyBeside(includer, named->name)) : m_headers.end();
+    if (header == m_headers.end())
+        header = m_headers.find(named->name);
+
+    if (header == m_headers.end()) {
+        if (named->isQuoted && !isOfToolkit(named->name))
+            m_missing.emplace_back(named->name, written);
+    } else if (m_included.insert(header->first).second) {
+        if (m_included.size() > limits::headers)
+            m_unit.exceed(written, fmt::format("the source has more than the limit of {} headers", limits::headers));
+        readFile(m_unit.source->add(header->second, header->first), header->first, output);
+    }
+}
+
+void Preprocessor::noteUndefined(const Token& name)
+{
+    // Names with an underscore in front are the compiler's.
+    if (!m_missing.empty() && !name.text.starts_with('_') && !m_macros.isDefined(name.text))
+        m_doubted.try_emplace(name.text, name.span);
+}
+
+void Preprocessor::warnOfMissingHeaders()
+{
+    for (const auto& [name, span] : m_missing)
+        addWarning(m_warnings,
+                   {Diagnostic::Kind::Remark,
+                    fmt::format("the header {} was not read", inQuotes(name)),
+                    m_unit.source->place(span),
+                    {name}});
+    // One line is enough to say it, however many names there are.
+    if (const auto first
+        = std::min_element(m_doubted.begin(), m_doubted.end(), [](auto& a, auto& b) { return a.second < b.second; });
+        first != m_doubted.end()) {
+        addWarning(m_warnings,
+                   {Diagnostic::Kind::Guessed,
+                    fmt::format("{} is taken to be undefined, but {} was not read and may define it", first->first,
+                                inQuotes(m_missing.front().first)),
+                    m_unit.source->place(first->second),
+                    {std::string(first->first)}});
+    }
+    m_missing.clear();
+    m_doubted.clear();
 }
 
 /// Only a name that directives define or test becomes a macro: any other may be an argument or a constant.
@@ -145,6 +213,10 @@ void Preprocessor::conditional(Line line)
     if (name == "endif")
         return m_conditions.pop_back();
     Condition& condition = m_conditions.back();
+    for (const Token& token : line.subspan(1)) {
+        if (!condition.taken && token.isWord() && !isOneOf(token.text, "defined true false and or not"))
+            noteUndefined(token);
+    }
     if (condition.taken || name == "else")
         condition.active = !condition.taken;
     else if (line.size() < 2)
@@ -222,6 +294,9 @@ void Preprocessor::define(Line line)
     } else if (m_parameters.given(name)) {
         return;
     }
+    // An include guard.
+    if (line.size() == 1)
+        m_doubted.erase(name);
     // Headers define the qualifiers away for host compilers.
     if (isOneOf(name, "__global__ __device__ __shared__ __constant__"))
         return;
@@ -260,10 +335,11 @@ void Preprocessor::pragma(Line line)
     } else if (line[0].is("nounroll")) {
         m_unroll = 1;
     } else if (line[0].is("unroll")) {
+        constexpr std::int64_t wholly = UINT16_MAX;
         std::vector<Token> count;
         m_macros.expand(line.subspan(1), count);
         std::erase_if(count, [](const Token& token) { return token.is("(") || token.is(")"); });
-        const std::int64_t value = count.size() == 1 ? parseInteger(count[0].text).value_or(0) : 0;
+        const std::int64_t value = count.size() == 1 ? parseInteger(count[0].text).value_or(wholly) : wholly;
         m_unroll = static_cast<std::uint16_t>(std::clamp<std::int64_t>(value, 0, UINT16_MAX));
     }
 }

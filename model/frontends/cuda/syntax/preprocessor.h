@@ -1,14 +1,19 @@
 #pragma once
 
 #include "model/frontends/cuda/syntax/macros.h"
+#include "model/program/ir/kerneloptions.h"
 #include "model/program/ir/parameters.h"
+
+#include <set>
 
 namespace coalescope::cuda {
 
-/// Runs directives and expands macros. Includes are passed over. A macro that the user set keeps that value.
+/// Runs directives and expands macros. It opens no file: headers come from the context. A macro that the user set keeps
+/// that value.
 class Preprocessor {
 public:
-    Preprocessor(Unit& unit, Parameters& parameters, const Architecture& gpu, std::vector<Diagnostic>& warnings);
+    Preprocessor(Unit& unit, Parameters& parameters, const Architecture& gpu, const SourceContext& context,
+                 std::vector<Diagnostic>& warnings);
 
     /// The tokens of a part of the source, with an End token. Macros stay defined for the next part.
     std::vector<Token> run(Span part);
@@ -22,6 +27,11 @@ private:
         bool taken = false;
     };
 
+    /// Appends the tokens of one file, and returns its End token.
+    Token readFile(Span part, const std::string& key, std::vector<Token>& output);
+    void include(Line line, const std::string& includer, std::vector<Token>& output);
+    void noteUndefined(const Token& name);
+    void warnOfMissingHeaders();
     void defineGiven(const std::vector<Token>& tokens);
     void directive(Line line);
     void conditional(Line line);
@@ -38,6 +48,11 @@ private:
     Macros m_macros;
     std::vector<Condition> m_conditions;
     std::uint16_t m_unroll = 0;
+
+    const Headers& m_headers;
+    std::set<std::string> m_included; ///< each header is read once, as if it had a guard
+    std::vector<std::pair<std::string, Span>> m_missing; ///< quoted headers that were not read
+    std::map<std::string_view, Span> m_doubted; ///< names that were tested after one of those, and are not defined
 };
 
 } // namespace coalescope::cuda

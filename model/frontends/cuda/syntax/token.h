@@ -20,7 +20,7 @@ struct Token {
     bool fromMacro = false; ///< from a macro's body, so that `span` is the whole use of that macro
     bool inMacroArgument = false; ///< `span` is its own, but the macro may have repeated it
     bool expanded = false; ///< names a macro that must not be expanded again
-    std::uint16_t unroll = 0; ///< the count of a `#pragma unroll` before it
+    std::uint16_t unroll = 0; ///< the count of a `#pragma unroll` before it; the largest value if it has none
     Span span;
     std::string_view text;
     Taint taint = 0;

@@ -129,6 +129,11 @@ public:
 private:
     DecoderStep decode(std::span<const char> packed, std::span<char> plain, bool) override
     {
+        // Tapes and block devices fill a file up with zeros, which gzip itself passes over.
+        if (m_stream.total_in == 0 && !packed.empty() && packed.front() == 0) {
+            const auto end = std::find_if(packed.begin(), packed.end(), [](char byte) { return byte != 0; });
+            return {static_cast<std::size_t>(end - packed.begin()), 0, true};
+        }
         m_stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
         m_stream.avail_in = static_cast<uInt>(packed.size());
         m_stream.next_out = reinterpret_cast<Bytef*>(plain.data());
@@ -180,7 +185,7 @@ Source decompressed(Source source)
 {
     using namespace std::string_view_literals;
     constexpr int mostLayers = 3;
-    for (int layer = 0; layer < mostLayers; ++layer) {
+    for (int layer = 0;; ++layer) {
         const std::string magic = peek(source, 6);
         if (magic == "\xFD\x37\x7A\x58\x5A\x00"sv)
             source = std::make_unique<XzDecoder>(std::move(source));
@@ -190,6 +195,9 @@ Source decompressed(Source source)
             source = std::make_unique<ZstdDecoder>(std::move(source));
         else
             break;
+        if (layer == mostLayers)
+            throw InputError(
+                fmt::format("it is packed more than {} times over, which is the limit: unpack it first", mostLayers));
     }
     return source;
 }

@@ -6,6 +6,7 @@
 #include "model/inputs/trace/records/cursor.h"
 #include "model/text/dim3text.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <algorithm>
 #include <set>
@@ -24,6 +25,20 @@ constexpr NoteKind unendedRows{"{} had no line ending: if the file was cut short
                                Diagnostic::Kind::Remark};
 
 constexpr std::size_t longestRow = 4096;
+
+/// What a spreadsheet did to a number of this row; empty if nothing shows.
+std::string spreadsheetDamageIn(const Cells& cells)
+{
+    for (std::string_view cell : cells) {
+        if (!lists::startsLikeNumber(cell))
+            continue;
+        if (holdsAny(cell, {"E+", "e+"}))
+            return ", where a number in scientific notation has lost digits";
+        if (lists::isGrouped(cell, '.') || lists::isGrouped(cell, ','))
+            return ", where a number has thousands separators";
+    }
+    return {};
+}
 
 std::optional<Operation> operationIn(std::string_view cell)
 {
@@ -153,7 +168,8 @@ public:
             if (!line.finished)
                 batch.notes.add(unendedRows, line.number);
         } else if (std::none_of(cells.begin(), cells.end(), tables::isTotalsLabel)) {
-            batch.notes.add(line.finished ? damagedRows : unfinishedLines, line.number, inQuotes(text));
+            batch.notes.add(line.finished ? damagedRows : unfinishedLines, line.number,
+                            inQuotes(text) + spreadsheetDamageIn(cells));
         }
     }
 

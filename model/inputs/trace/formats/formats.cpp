@@ -68,8 +68,7 @@ Recognition recognise(const Input& file)
         }
         if (!format)
             return {.refusal = breakage};
-        const Architecture* own = findArchitecture(format->makeReader(head, {})->architecture());
-        return {.format = format, .architectureId = own ? own->id : ""};
+        return {.format = format, .architectureId = std::string(format->makeReader(head, {})->architecture())};
     } catch (const InputError& error) {
         return {.refusal = error.cause()};
     }

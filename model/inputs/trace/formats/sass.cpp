@@ -1,6 +1,7 @@
 #include "model/inputs/trace/formats/sass.h"
 
 #include "model/inputs/trace/records/cursor.h"
+#include "model/memory/distinctkeys.h"
 #include "model/text/wording.h"
 
 #include <algorithm>
@@ -16,6 +17,10 @@ constexpr NoteKind sharedZeros{
     "shared-memory request"};
 constexpr NoteKind strayAddresses{"took lanes with a tiny address for inactive in {}", "global request"};
 constexpr NoteKind genericAccesses{"counted {} as global, since this trace does not tell the space", "generic request"};
+
+constexpr NoteKind spinningAtomics{
+    "counted {} as plain atomics, though a turn of a compare-and-swap loop costs otherwise", "request",
+    Diagnostic::Kind::Guessed};
 
 /// No pointer to global memory is this small, and no offset in shared memory is larger.
 constexpr Address leastPointer = Address{1} << 32;
@@ -67,6 +72,17 @@ void inferSharedLanes(Record& record, Notes& notes)
     request.mask = std::max<LaneMask>(request.mask, 1);
     if (record.guessed)
         notes.add(sharedZeros, record.line);
+}
+
+LaneMask firstOfEachAddress(const Request& request)
+{
+    DistinctKeys<maxLanes> addresses;
+    LaneMask firsts = 0;
+    for (int lane : Lanes(request.mask)) {
+        if (addresses.insert(request.addresses[lane]).isNew)
+            firsts |= laneBit(lane);
+    }
+    return firsts;
 }
 
 void dropStrayLanes(Record& record, Notes& notes)
@@ -123,6 +139,8 @@ Opcode decodeOpcode(std::string_view mnemonic)
     int width = 0;
     while (!mnemonic.empty()) {
         const std::string_view modifier = nextPart();
+        opcode.countsLanes |= modifier == "POPC";
+        opcode.spins |= modifier == "SPIN";
         if (!opcode.instruction.matrices)
             width = std::max(width, widthOf(modifier));
         else if (modifier == "2" || modifier == "4")
@@ -173,6 +191,10 @@ void finishRecord(Batch& batch, const Opcode& opcode, bool maskKnown)
         inferSharedLanes(record, batch.notes);
     else if (!maskKnown && least < leastPointer && most >= leastPointer)
         dropStrayLanes(record, batch.notes);
+    if (opcode.countsLanes)
+        request.mask = firstOfEachAddress(request);
+    if (opcode.spins)
+        batch.notes.add(spinningAtomics, record.line);
     if (!request.addressingLanes()) {
         batch.sawIdleRequest = true;
         batch.dropLast();

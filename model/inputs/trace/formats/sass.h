@@ -18,6 +18,8 @@ struct Opcode {
 
     Kind kind = Kind::Unknown;
     Instruction instruction;
+    bool countsLanes = false; ///< POPC.INC: one lane adds for all that have its address
+    bool spins = false; ///< CAST.SPIN: a turn of a compare-and-swap loop
 };
 
 /// For a dotted mnemonic, such as "LDG.E.64.SYS".

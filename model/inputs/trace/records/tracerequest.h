@@ -85,5 +85,7 @@ struct TraceFilter {
 
 /// "ns::copy" for "_ZN2ns4copyEPf" and for "void ns::copy<4>(float*)".
 std::string plainKernelName(std::string_view name);
+/// The same with its template arguments, unless the name is mangled: "gemm<64>".
+std::string kernelInstanceName(std::string_view name);
 
 } // namespace coalescope

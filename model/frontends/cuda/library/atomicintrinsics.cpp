@@ -1,0 +1,90 @@
+// Atomics cost what their opcode does, and nvcc picks that by the type, the value and whether the result is used.
+// docs/kernels.md has the rule, which was measured on an H100.
+
+#include "model/frontends/cuda/library/intrinsic.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <span>
+
+namespace coalescope::cuda {
+
+namespace {
+
+enum class AtomicFamily { Add, Combine, Other }; ///< Combine is min, max, and, or and xor
+
+struct AtomicUse {
+    AtomicFamily family;
+    const Type& type;
+    Operand value;
+    bool isResultUsed;
+    bool isShared;
+};
+
+bool isLoopOfSwaps(const AtomicUse& use, const Architecture& gpu)
+{
+    if (use.family != AtomicFamily::Add || !gpu.cudaArch)
+        return false;
+    const bool isHalf = use.type.isSmallFloat && use.type.bytes == 2;
+    return isHalf || (use.isShared && !(use.type.isInteger() && use.type.bytes == 4));
+}
+
+ActingLanes actingLanesOf(const AtomicUse& use, const Architecture& gpu)
+{
+    // Compilers for older GPUs were not looked at.
+    if (!use.type.isInteger() || (gpu.cudaArch && gpu.cudaArch < 700) || isLoopOfSwaps(use, gpu))
+        return ActingLanes::All;
+    const bool isNarrow = use.type.bytes == 4;
+    if (use.family == AtomicFamily::Add) {
+        if (use.isShared && isNarrow && use.value.is(1) && !use.isResultUsed && gpu.cudaArch >= 800)
+            return ActingLanes::FirstOfEachAddress;
+        return isNarrow || use.value.isConstant() ? ActingLanes::FirstIfUniform : ActingLanes::All;
+    }
+    const bool isJoined = use.family == AtomicFamily::Combine && !use.isResultUsed && isNarrow;
+    return isJoined ? ActingLanes::FirstIfUniform : ActingLanes::All;
+}
+
+template <AtomicFamily Family>
+IntrinsicResult atomic(const IntrinsicCall& call)
+{
+    Lowering& lowering = call.lowering;
+    const Value place = pointee(call);
+    const Value value = call.argument(1);
+    for (std::size_t i = 2; i < call.arguments.size(); ++i)
+        call.argument(i);
+
+    // Subtracting 1 is an add, but not of 1.
+    const bool subtracts = call.name.starts_with("atomicSub");
+    const AtomicUse use{Family, *place.type, subtracts && value.operand.is(1) ? constant(-1) : value.operand,
+                        !lowering.statements.discards(call.node), lowering.accesses.isIn(Space::Shared, place)};
+    if (isLoopOfSwaps(use, call.gpu()) && lowering.mode == Mode::Kernel) {
+        lowering.reporter.warn(Diagnostic::Kind::Optimised, call.node,
+                               fmt::format("this add of a {} becomes a compare-and-swap loop, which repeats until each "
+                                           "lane has had its turn: its count is a lower bound",
+                                           place.type->name));
+    }
+    lowering.accesses.request(place, {.operation = Operation::Atomic, .acting = actingLanesOf(use, call.gpu())});
+    const Operand why = call.unknownResult();
+    lowering.places.clobber(place.operand, why);
+    return lowering.places.unknownValue(place.type, call.node, why);
+}
+
+} // namespace
+
+std::span<const Intrinsic> atomicIntrinsics()
+{
+    using enum AtomicFamily;
+    // The endings are `_block` and `_system`.
+    static constexpr std::array table{
+        Intrinsic{"atomicAdd atomicAdd_* atomicSub atomicSub_* unsafeAtomicAdd unsafeAtomicAdd_*", atLeast(2),
+                  atomic<Add>},
+        Intrinsic{"atomicMin atomicMin_* atomicMax atomicMax_*", atLeast(2), atomic<Combine>},
+        Intrinsic{"atomicAnd atomicAnd_* atomicOr atomicOr_* atomicXor atomicXor_*", atLeast(2), atomic<Combine>},
+        Intrinsic{"atomicExch atomicExch_* atomicCAS atomicCAS_*", atLeast(2), atomic<Other>},
+        Intrinsic{"atomicInc atomicInc_* atomicDec atomicDec_*", atLeast(2), atomic<Other>},
+    };
+    return table;
+}
+
+} // namespace coalescope::cuda
