@@ -19,7 +19,7 @@ ExportedSource sourceForExport(const UserInput& input)
         if (exported.text.count(definition) == 1)
             exported.text.replace(match.capturedStart(1), match.capturedLength(1), qt(value));
         else
-            exported.valuesLeftOut << qt(name + " = " + value);
+            exported.valuesLeftOut << qt(name) + " = " + qt(value);
     }
     return exported;
 }

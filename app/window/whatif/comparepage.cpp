@@ -94,7 +94,7 @@ void ComparePage::showDifferences(const Differences& differences)
     if (rows < std::ssize(differences.rows))
         headings.front() = QString("The first %1").arg(rows);
     for (const auto& [role, gpu] : differences.headings)
-        headings << (role.empty() ? qt(gpu).replace(" · ", "\n") : qt(role + '\n' + gpu));
+        headings << (role.empty() ? qt(gpu).replace(" · ", "\n") : qt(role) + '\n' + qt(gpu));
     m_table->clear();
     m_table->setEnabled(true);
     m_table->setColumnCount(static_cast<int>(headings.size()));

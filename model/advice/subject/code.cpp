@@ -40,9 +40,9 @@ std::optional<std::int64_t> computed(std::string_view operation, std::int64_t le
 
 } // namespace
 
-Code::Code(std::string text, const Translation& translation)
+Code::Code(const std::string& text, const Translation& translation)
     : m_ownBytes(static_cast<std::uint32_t>(text.size()))
-    , m_text(translation.hasHeaders ? translation.unit->source->wholeText() : std::move(text))
+    , m_text(translation.hasHeaders ? translation.unit->source->wholeText() : text)
     , m_translated(translation.unit)
     , m_parameters(translation.kernel.parameters)
     , m_block(translation.kernel.block)

@@ -18,7 +18,7 @@ public:
     enum class Binding { Primary, Product, Sum, Loose };
 
     /// `text` is the kernel's source or the pattern's index.
-    Code(std::string text, const Translation& translation);
+    Code(const std::string& text, const Translation& translation);
 
     const std::string& text() const { return m_text; }
     /// Of the user's own text. After it comes that of the headers, which can be read but not rewritten.

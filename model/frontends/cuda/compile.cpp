@@ -123,6 +123,17 @@ void gatherWarnings(Lowering& lowering, Kernel& kernel)
                        {Diagnostic::Kind::Remark,
                         fmt::format("contents were given for {}, which is not an array here", inQuotes(given.first))});
     }
+    for (const AccessSite& site : kernel.sites) {
+        if (site.acting != ActingLanes::All) {
+            const char* others = site.acting == ActingLanes::First ? "the whole warp" : "all that have its address";
+            addWarning(
+                warnings,
+                {Diagnostic::Kind::Remark,
+                 fmt::format("the compiler lets one lane update {} for {}, so only those lanes are shown and counted",
+                             site.label, others),
+                 site.place});
+        }
+    }
     lowering.parameterValues.warnOfInvented(kernel.parameters);
     lowering.reporter.confirm();
     kernel.warnings = std::move(compilation.warnings);

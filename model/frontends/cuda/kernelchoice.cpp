@@ -111,7 +111,7 @@ KernelChoice chooseKernel(Compilation& compilation)
     if (chosen.empty()) {
         walk(*unit.root, [&](const Node& node) {
             if (const auto launch = as<LaunchNode>(node);
-                launch && chosen.empty() && byName.contains(launch->kernel().text))
+                launch && chosen.empty() && isOwn(unit, node) && byName.contains(launch->kernel().text))
                 chosen = launch->kernel().text;
         });
         if (chosen.empty())

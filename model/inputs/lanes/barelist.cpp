@@ -1,6 +1,7 @@
 #include "model/inputs/lanes/listforms.h"
 #include "model/inputs/lanes/table.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <fmt/format.h>
 
@@ -125,7 +126,7 @@ void checkTitle(std::string_view title, std::int64_t line)
 {
     const std::string_view name = trimmed(title.substr(0, title.find_first_of("=:")));
     const tables::Role role = tables::roleNamed(name);
-    if (role == tables::Role::Index)
+    if (role == tables::Role::Index || holdsAny(lowered(name), {"in elements", "in floats", "in words"}))
         refuseIndices(name, line);
     if (name.size() > 2 && name == title && (role == tables::Role::Thread || role == tables::Role::Lane))
         throw InputError(fmt::format("there is a {} column but no 'address' column", inQuotes(name)), {.line = line});

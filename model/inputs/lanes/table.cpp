@@ -22,7 +22,7 @@ Role roleOfWord(std::string_view word)
         {Role::Address, "address addresses addr addrs adress adresse adr ptr pointer va vaddr"},
         {Role::Offset, "offset offsets byte location"},
         {Role::Index, "index indices indexes idx element elem word arrayindex"},
-        {Role::Active, "active isactive mask activemask enabled valid predicate pred"},
+        {Role::Active, "active isactive enabled valid predicate pred"},
         {Role::Warp, "warp wid wave wavefront"},
         {Role::Block, "block cta bid bx threadblock workgroup"},
         {Role::BlockY, "blockidxy blocky ctay ctaidy bidy by"},
@@ -281,10 +281,7 @@ std::optional<bool> truthOf(std::string_view cell)
         return true;
     if (among(" 0 0.0 0,0 false f no n falsch faux ", cell) || meansInactive(cell))
         return false;
-    // A column of whole warps' masks says nothing against a lane that has a row.
-    if (lists::plainNumber(cell).value_or(0) > 0xFF || cell.starts_with("0x")
-        || (cell.size() == 8 && lists::hexNumber(cell)))
-        return true;
+
     return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #include "model/inputs/lanes/listforms.h"
 #include "model/inputs/lanes/table.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <fmt/format.h>
 
@@ -157,7 +158,28 @@ std::uint64_t blockWidthOf(const tables::Header& header, const std::vector<Table
     return xs.size() < rows.size() ? *xs.rbegin() + 1 : 0;
 }
 
-Entries readColumns(Lines lines, const tables::Header& header)
+/// A column called "mask" says which lanes are active if it holds only 0 and 1. Otherwise it is a whole warp's.
+void settleMaskColumn(tables::Header& header, const std::vector<TableRow>& rows, Entries& entries)
+{
+    const auto name = std::find_if(header.names.begin(), header.names.end(), [](std::string_view text) {
+        return isOneOf(lowered(text), "mask active_mask activemask");
+    });
+    if (name == header.names.end() || header.column(Role::Active))
+        return;
+    const auto column = static_cast<std::size_t>(name - header.names.begin());
+    const auto holdsOnly = [&](std::string_view words) {
+        return std::all_of(rows.begin(), rows.end(), [&](const TableRow& row) {
+            return isOneOf(lowered(row.cell(column).empty() ? "blank" : row.cell(column)), words);
+        });
+    };
+    if (holdsOnly("0 1 true false"))
+        header.roles[column] = Role::Active;
+    else if (!holdsOnly("blank -1 0xffffffff ffffffff 4294967295"))
+        entries.warn(inQuotes(*name) + " was not read: to switch lanes off, give each row 0 or 1",
+                     static_cast<std::int64_t>(header.row) + 1, Diagnostic::Kind::Guessed);
+}
+
+Entries readColumns(Lines lines, tables::Header header)
 {
     const std::size_t address = header.addressColumns().front();
     if (header.roles[address] == Role::Index)
@@ -170,6 +192,7 @@ Entries readColumns(Lines lines, const tables::Header& header)
         rows.pop_back();
     }
     checkAgreement(header, rows);
+    settleMaskColumn(header, rows, entries);
     warnOfUnusedColumns(header, rows, entries);
     const std::uint64_t width = blockWidthOf(header, rows);
     for (const TableRow& row : rows) {

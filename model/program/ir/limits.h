@@ -8,6 +8,7 @@ namespace coalescope::ir::limits {
 
 constexpr std::size_t sourceBytes = std::size_t{2} << 20;
 constexpr std::size_t headers = 200; ///< and how deep they may nest
+constexpr std::size_t includedBytes = std::size_t{16} << 20; ///< with each header as often as it is included
 constexpr std::size_t nameBytes = 4096;
 constexpr std::size_t macroTokens = 1'000'000;
 constexpr std::size_t macroParameters = 256;

@@ -2,6 +2,7 @@
 #include "tests/model/kernel/kernels.h"
 #include "tests/support/scenarios.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace coalescope::test {

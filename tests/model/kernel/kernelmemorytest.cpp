@@ -140,6 +140,18 @@ private slots:
         VERIFY_CONTAINS(refusalOn("sm_90", "cp.async.cg.shared.global [%0], [%1], 8;"), "not 8");
     }
 
+    void anAtomicAfterAnUnevenLoopIsMadeByEveryLane()
+    {
+        const auto sectors = [](const std::string& loop) {
+            return Counted(oneWarpKernel("int j = 0; " + loop + " atomicAdd((int*)&x[j * 8], 1);"))
+                .total(Space::Global, Operation::Atomic)
+                .transactions;
+        };
+        QCOMPARE(sectors("while (j < t) ++j;"), 32U);
+        QCOMPARE(sectors("for (;;) { if (j >= t) break; ++j; }"), 32U);
+        QCOMPARE(sectors("while (j < n) ++j;"), 1U);
+    }
+
     void aStoreThatEndsBothArmsIsDoubted()
     {
         const auto warnings = [](const std::string& first, const std::string& second) {

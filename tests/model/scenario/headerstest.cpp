@@ -72,6 +72,26 @@ private slots:
         QCOMPARE(report.warnings.front().subject.name, "step.h");
     }
 
+    void aHeaderWithoutAGuardIsReadEachTime()
+    {
+        Scenario scenario = kernelScenario(
+            "// launch: grid=1 block=32\n__global__ void k(float* a) {\n#define S 1\n#include \"s.inc\"\n"
+            "#undef S\n#define S 32\n#include \"s.inc\"\n}\n");
+        scenario.input.kernelOptions.context.headers = {{"s.inc", "a[threadIdx.x * S] = 1;\n"}};
+        QCOMPARE(reportOf(scenario).totals.sum().sectors, 4U + 32);
+        scenario.input.kernelOptions.context.headers["s.inc"].insert(0, "#pragma once\n");
+        QCOMPARE(reportOf(scenario).totals.sum().sectors, 4U);
+    }
+
+    void theSourcesOwnKernelComesFirst()
+    {
+        Scenario scenario = kernelScenario(kernelAfter("#include \"h.h\"").toStdString());
+        scenario.input.kernelOptions.context.headers = {{"h.h",
+                                                         "#define STEP 1\n__global__ void init(float* p) { p[0] = 0; "
+                                                         "}\nvoid setUp(float* p) { init<<<1, 32>>>(p); }\n"}};
+        QCOMPARE(reportOf(scenario).accesses.at(0).kernel, "k");
+    }
+
     void version2StillOpens()
     {
         const Scenario scenario = readScenario(fileText(sourcePath("tests/data/scenarios/version-2.coalescope")));

@@ -105,6 +105,16 @@ private slots:
             QCOMPARE(resultOf(Input::fromBytes(source("caf" + std::string(1, static_cast<char>(byte))))), clean);
     }
 
+    void onlyAMaskOfZerosAndOnesSwitchesLanesOff()
+    {
+        const auto withMasks = [](const QString& first, const QString& second) {
+            return resultOf("thread,address,mask\n0,0," + first + "\n1,128," + second + '\n');
+        };
+        VERIFY_CONTAINS(withMasks("1", "0"), "\"sectors\":1");
+        QCOMPARE(withMasks("0xffffffff", ""), resultOf(QString("0 128")));
+        VERIFY_CONTAINS(withMasks("0x1", "0x1"), "was not read");
+    }
+
     void tablesMayComeFromASpreadsheet()
     {
         for (const QString& table : {m_table, m_csvTrace}) {

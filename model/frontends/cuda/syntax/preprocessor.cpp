@@ -9,6 +9,7 @@
 #include "model/frontends/cuda/syntax/parse.h"
 #include "model/program/ir/limits.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <fmt/format.h>
 
@@ -43,6 +44,9 @@ Preprocessor::Preprocessor(Unit& unit, Parameters& parameters, const Architectur
         m_macros.define(name, {.body = tokenizeAs(unit, std::to_string(value), {})});
     };
     predefine("__cplusplus", 201703);
+    // The host is taken to be Linux, as it is for the sizes of types.
+    predefine("__linux__", 1);
+    predefine("__GNUC__", 12);
     if (gpu.cudaArch) {
         predefine("__CUDA_ARCH__", gpu.cudaArch);
         predefine("__CUDACC__", 1);
@@ -119,11 +123,23 @@ void Preprocessor::include(Line line, const std::string& includer, std::vector<T
     if (header == m_headers.end()) {
         if (named->isQuoted && !isOfToolkit(named->name))
             m_missing.emplace_back(named->name, written);
-    } else if (m_included.insert(header->first).second) {
-        if (m_included.size() > limits::headers)
-            m_unit.exceed(written, fmt::format("the source has more than the limit of {} headers", limits::headers));
-        readFile(m_unit.source->add(header->second, header->first), header->first, output);
+        return;
     }
+    const auto& [key, text] = *header;
+    if (!m_closed.insert(key).second)
+        return;
+    m_includedBytes += text.size() + 1;
+    if (m_closed.size() > limits::headers)
+        m_unit.exceed(written, fmt::format("the source has more than the limit of {} headers", limits::headers));
+    if (m_includedBytes > limits::includedBytes)
+        m_unit.exceed(
+            written,
+            fmt::format("the headers are included for more than the limit of {}", byteSize(limits::includedBytes)));
+    if (!m_headerParts.contains(key))
+        m_headerParts[key] = m_unit.source->add(text, key);
+    readFile(m_headerParts[key], key, output);
+    if (!holdsText(text, "pragma once"))
+        m_closed.erase(key);
 }
 
 void Preprocessor::noteUndefined(const Token& name)

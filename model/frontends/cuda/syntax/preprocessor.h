@@ -50,7 +50,9 @@ private:
     std::uint16_t m_unroll = 0;
 
     const Headers& m_headers;
-    std::set<std::string> m_included; ///< each header is read once, as if it had a guard
+    std::map<std::string, Span> m_headerParts; ///< where the source has the text of each header that was read
+    std::set<std::string> m_closed; ///< headers that are being read, or have said `#pragma once`
+    std::size_t m_includedBytes = 0; ///< a header counts each time that it is read
     std::vector<std::pair<std::string, Span>> m_missing; ///< quoted headers that were not read
     std::map<std::string_view, Span> m_doubted; ///< names that were tested after one of those, and are not defined
 };
