@@ -6,7 +6,7 @@ set_target_properties(coalescope_session PROPERTIES AUTOMOC ON)
 target_link_libraries(coalescope_session PUBLIC coalescope_model Qt6::Gui)
 
 coalescope_folder(coalescope_session session/document
-    document.cpp evaluator.cpp latestjob.cpp recentfiles.cpp safefile.cpp viewstate.h workspace.cpp)
+    document.cpp evaluator.cpp latestjob.cpp readings.cpp recentfiles.cpp safefile.cpp viewstate.h workspace.cpp)
 coalescope_folder(coalescope_session session/teaching goalstext.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
 coalescope_folder(coalescope_session session/files
     autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp sourceexport.cpp watchedfile.cpp)
@@ -28,7 +28,7 @@ coalescope_folder(coalescope_app cli
 coalescope_folder(coalescope_app window/dialogs dialogs.cpp)
 coalescope_folder(coalescope_app window/stage stage.cpp)
 coalescope_folder(coalescope_app window/inputs
-    inputpage.cpp inputside.cpp kernelpage.cpp lanespage.cpp patternpage.cpp tracepage.cpp)
+    inputpage.cpp inputside.cpp kernelpage.cpp lanespage.cpp patternpage.cpp readingsbar.cpp tracepage.cpp)
 coalescope_folder(coalescope_app window/whatif comparepage.cpp fixlist.cpp layoutpage.cpp sweeppage.cpp)
 coalescope_folder(coalescope_app window/results
     drawer.cpp playbackbar.cpp reasonside.cpp totalspage.cpp tracechartpage.cpp)

@@ -41,11 +41,12 @@ coalescope_folder(coalescope_model program/ir
 coalescope_folder(coalescope_model program/passes
     atomics.cpp doubts.cpp finish.cpp forwarding.cpp linearforms.cpp merge.cpp optimizer.cpp sites.cpp)
 coalescope_folder(coalescope_model program/run
-    findings.cpp launch.cpp launchwork.cpp machine.cpp machinelanes.cpp machinerequests.cpp shapes.cpp)
+    findings.cpp launch.cpp launchwork.cpp loopwatch.cpp machine.cpp machinelanes.cpp machinerequests.cpp shapes.cpp
+    sharedvalues.cpp)
 coalescope_folder(coalescope_model frontends/ptx instruction.cpp)
 coalescope_folder(coalescope_model frontends/cuda/syntax
     includes.cpp keywords.cpp lexer.cpp literal.cpp lookahead.cpp macros.cpp nodeviews.cpp parsedeclaration.cpp
-    parseexpression.cpp parser.cpp parsestatement.cpp parsetype.cpp preprocessor.cpp tokencursor.cpp)
+    parseexpression.cpp parselaunch.cpp parser.cpp parsestatement.cpp parsetype.cpp preprocessor.cpp tokencursor.cpp)
 coalescope_folder(coalescope_model frontends/cuda/context
     budget.cpp parametervalues.cpp reporter.cpp type.cpp typetable.cpp)
 coalescope_folder(coalescope_model frontends/cuda/sema

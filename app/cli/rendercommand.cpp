@@ -113,12 +113,15 @@ ExitStatus runRender(const Arguments& arguments)
     FigureOptions options = figureOptionsOf(arguments);
     if (const QFileInfo input(arguments.operands().value(0)); input.isFile() && input == QFileInfo(path))
         printWarnings({{Diagnostic::Kind::Remark, "the figure replaces its own input", {path.toStdString()}}});
+    const WorksheetParts sheets{!arguments.has("key-only"), !arguments.has("no-key")};
+    if (sheets.tasks + sheets.key < (arguments.has("worksheet") ? 1 : 2))
+        throw UsageError("give one of --no-key and --key-only, with --worksheet");
     if (arguments.has("worksheet")) {
         const std::optional<Lesson> lesson = lessonOf(arguments);
         if (!lesson)
             throw UsageError("--worksheet applies to lessons only");
         startOffscreen();
-        writeFileSafely(path, toPdf(composeWorksheet(*lesson, Theme::of(options.theme)), {}));
+        writeFileSafely(path, toPdf(composeWorksheet(*lesson, Theme::of(options.theme), sheets), {}));
         return Done;
     }
     const ViewChoice choice = viewChoiceOf(arguments);

@@ -125,7 +125,7 @@ private:
                     return enough;
                 request.addresses[lane] = m_info.start + static_cast<Address>(place);
             }
-            if (misalignedLanes(request))
+            if (misalignedLanes(m_subject.gpu(), request))
                 return enough;
             excess += weighted.weight * static_cast<double>(countRequest(m_subject.gpu(), request).excess());
         }

@@ -35,6 +35,11 @@ Json accessJson(const AccessReport& access, bool hasMetrics)
         object["line"] = access.place.line;
     if (access.place.column > 0)
         object["column"] = access.place.column;
+    for (const Place& call : access.calls) {
+        Json& entry = object["called_from"].emplace_back(Json{{"line", call.line}, {"column", call.column}});
+        if (!call.file.empty())
+            entry["header"] = call.file;
+    }
     if (access.pc)
         object["pc"] = *access.pc;
     object["space"] = nameOf(access.instruction.space);

@@ -54,7 +54,7 @@ std::string accessTable(const Report& report)
         else if (access.place.line > 0)
             where = fmt::format("line {}", access.place.line);
         const std::string part = access.parts > 1 ? fmt::format(" ({} of {})", access.part + 1, access.parts) : "";
-        rows.push_back({"  " + where, printable(access.label) + part, access.instruction.text(),
+        rows.push_back({"  " + where + access.callerText(), printable(access.label) + part, access.instruction.text(),
                         grouped(access.counts.requests), grouped(access.counts.cost()),
                         grouped(access.counts.idealCost()), percent(access.counts.efficiency()),
                         access.badge + (access.mergeable ? ", mergeable" : "")});

@@ -7,6 +7,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <span>
 
 namespace coalescope {
 namespace {
@@ -26,22 +29,50 @@ bool sweepsBase(const UserInput& input, const Workload& workload, const std::str
     });
 }
 
-SweepPoint pointOf(const Report& report)
-{
-    SweepPoint point{.totals = report.totals, .exact = report.exact()};
-    for (const AccessReport& access : report.accesses) {
-        std::string name = access.place.line > 0 && report.accesses.size() > static_cast<std::size_t>(access.parts)
-            ? fmt::format("{}: {} {}", access.place.line, access.instruction.verb(), access.label)
-            : access.label;
-        const auto same = std::find_if(point.accesses.begin(), point.accesses.end(),
-                                       [&](auto& entry) { return entry.first == name; });
-        if (same == point.accesses.end())
-            point.accesses.emplace_back(std::move(name), access.counts);
-        else
-            same->second += access.counts;
+/// Chooses the accesses whose counts a run keeps, so that its memory does not grow with their number.
+class AccessKeeper {
+public:
+    /// For the newest point of the run.
+    void keep(const Report& report, SweepRun& run)
+    {
+        std::vector<std::string> names;
+        std::map<std::string, Counts> counts;
+        for (const AccessReport& access : report.accesses) {
+            const bool isOneOfMany
+                = access.place.line > 0 && report.accesses.size() > static_cast<std::size_t>(access.parts);
+            const std::string name = isOneOfMany
+                ? fmt::format("{}: {} {}", access.place.line, access.instruction.verb(), access.label)
+                : access.label;
+            if (!counts.contains(name))
+                names.push_back(name);
+            counts[name] += access.counts;
+        }
+        if (m_first.empty())
+            m_first = counts;
+
+        for (const std::string& name : names) {
+            const auto first = m_first.find(name);
+            const bool varies = first == m_first.end() || first->second != counts[name];
+            if (m_kept.size() < (varies ? mostKept : mostKept / 2) && m_kept.insert(name).second
+                && first != m_first.end()) {
+                // It has had its first counts at every point so far.
+                for (SweepPoint& earlier : std::span(run.points).first(run.points.size() - 1)) {
+                    if (earlier.totals)
+                        earlier.accesses.emplace_back(*first);
+                }
+            }
+            if (m_kept.contains(name))
+                run.points.back().accesses.emplace_back(name, counts[name]);
+        }
+        run.accessesLeftOut = std::max(run.accessesLeftOut, names.size() - run.points.back().accesses.size());
     }
-    return point;
-}
+
+private:
+    static constexpr std::size_t mostKept = 16;
+
+    std::map<std::string, Counts> m_first;
+    std::set<std::string> m_kept;
+};
 
 } // namespace
 
@@ -147,18 +178,20 @@ Sweep runSweep(const UserInput& input, const std::vector<GpuChoice>& gpus, const
     int limitsMet = 0;
     for (const GpuChoice& gpu : gpus) {
         SweepRun& run = sweep.runs.emplace_back(SweepRun{gpu.resolve().id});
+        AccessKeeper keeper;
         for (std::size_t i = 0; i < xs.size() * ys.size(); ++i) {
             job.stopIfCancelled();
             UserInput varied = input;
             setSweptValue(varied, *reference, x.parameter, xs[i % xs.size()]);
             if (y)
                 setSweptValue(varied, *reference, y->parameter, ys[i / xs.size()]);
-            SweepPoint point;
+            SweepPoint& point = run.points.emplace_back();
             try {
                 const auto workload = prepareWorkload(varied, gpu);
                 const Report report
                     = sampleBlocks ? workload->estimate(*sampleBlocks, {job.cancel}) : workload->analyze({job.cancel});
-                point = pointOf(report);
+                point = {.totals = report.totals, .exact = report.exact()};
+                keeper.keep(report, run);
                 anyCounted = true;
                 if (sweep.warnings.size() < mostSweepWarnings)
                     addWarnings(sweep.warnings, report.warnings);
@@ -177,7 +210,7 @@ Sweep runSweep(const UserInput& input, const std::vector<GpuChoice>& gpus, const
             }
             point.x = xs[i % xs.size()];
             point.y = ys[i / xs.size()];
-            run.points.push_back(std::move(point));
+
             if (++done % std::max<std::size_t>(1, xs.size() * ys.size() / 100) == 0)
                 job.report(static_cast<double>(done) / static_cast<double>(gpus.size() * xs.size() * ys.size()));
         }

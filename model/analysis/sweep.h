@@ -50,7 +50,8 @@ struct SweepPoint {
     std::int64_t x = 0;
     std::int64_t y = 0; ///< the second parameter, if there is one
     std::optional<Totals> totals; ///< nothing where the input is refused
-    std::vector<std::pair<std::string, Counts>> accesses; ///< by access in the source, with its parts summed
+    /// By access in the source, with its parts summed. Of many, only the first few and a few that vary are kept.
+    std::vector<std::pair<std::string, Counts>> accesses;
     bool exact = true;
     std::string refusal;
 };
@@ -58,6 +59,7 @@ struct SweepPoint {
 struct SweepRun {
     std::string gpu; ///< its id
     std::vector<SweepPoint> points; ///< x runs fastest
+    std::size_t accessesLeftOut = 0;
 };
 
 struct Sweep {

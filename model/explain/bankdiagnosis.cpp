@@ -77,16 +77,18 @@ Diagnosis diagnoseConflict(const Service& service)
                           counted(static_cast<std::uint64_t>(std::abs(*stride / 4)), "word"), clash)
             : capitalized(clash);
     }
-    if (service.counts.idealWavefronts > 1) {
+    if (service.request.instruction.isSwapLoop) {
+        why += " This add is a compare-and-swap loop, so each lane's turn takes two passes.";
+    } else if (service.counts.idealWavefronts > 1) {
         why += fmt::format(" The first pass of each {} is required; only the others are conflicts.",
                            groupNoun(groupsOf(service), service.warpSize));
     }
-    return {Verdict::Poor,
-            Cause::Conflict,
-            fmt::format("{}-way bank conflict", ways),
-            wavefrontsAgainstIdeal(service.counts),
-            why,
-            fmt::format("{}-way", ways),
+    const bool takeTurns = sharedWords && rule.family == BankRule::Family::PerLane;
+    const std::string headline = takeTurns ? fmt::format("Atomics take turns: {} lanes in one bank", ways)
+                                           : fmt::format("{}-way bank conflict", ways);
+    return {Verdict::Poor, Cause::Conflict,
+            headline,      wavefrontsAgainstIdeal(service.counts),
+            why,           fmt::format("{}-way", ways),
             queue.mask};
 }
 
@@ -103,6 +105,15 @@ Diagnosis diagnoseBanks(const Service& service)
     const std::string wavefronts = counted(service.counts.wavefronts, "wavefront");
     const std::string merging
         = service.merged ? " Neighbouring lanes read in pairs, so the hardware joined lane groups." : "";
+    if (request.instruction.isSwapLoop) {
+        return {Verdict::Ideal,
+                Cause::RequiredPasses,
+                wavefronts + ", no conflict",
+                "A compare-and-swap takes two passes",
+                "The GPU has no instruction for this add, so it compares and swaps in a loop. No two lanes wait for "
+                "one bank.",
+                "conflict-free"};
+    }
     if (service.counts.wavefronts > 1) {
         const std::string_view group
             = request.instruction.matrices ? "matrix" : groupNoun(groupsOf(service), service.warpSize);

@@ -123,7 +123,7 @@ private:
             result.operations.push_back(allOperations.at(operation.choice({"load", "store", "atomic"})));
         const int widest = banked ? 16 : 32;
         for (const JsonField& width : entry["widths"].items())
-            result.widths.push_back(banked && width.integer() == 12 ? 12 : powerOfTwo(width, 1, widest));
+            result.widths.push_back(width.integer() == 12 ? 12 : powerOfTwo(width, 1, widest));
         if (const auto l1 = entry.find("l1"))
             result.l1 = l1->boolean();
         if (const auto mode = entry.find("bank_mode"))

@@ -2,6 +2,7 @@
 
 #include "model/memory/distinctkeys.h"
 #include "model/memory/service.h"
+#include "model/memory/transferrules.h"
 
 #include <algorithm>
 
@@ -104,9 +105,8 @@ int oneBroadcast(const BankRule& rule, const Request& request, LaneMask pending,
 }
 
 template <typename Sink>
-void run(const BankRule& rule, const Request& request, Sink& sink)
+void serveGroups(const BankRule& rule, const Request& request, LaneMask active, Sink& sink)
 {
-    const LaneMask active = request.addressingLanes();
     for (LaneMask members : merges(rule, request) ? rule.mergedGroups : rule.groups) {
         const LaneMask lanes = members & active;
         if (!lanes && !rule.emptyGroupsCost)
@@ -115,6 +115,19 @@ void run(const BankRule& rule, const Request& request, Sink& sink)
         const int passes = rule.family == BankRule::Family::OneBroadcast ? oneBroadcast(rule, request, lanes, sink)
                                                                          : queue(rule, request, lanes, sink);
         sink.passes(std::max(passes, 1));
+    }
+}
+
+template <typename Sink>
+void run(const BankRule& rule, const Request& request, Sink& sink)
+{
+    if (!request.instruction.isSwapLoop)
+        return serveGroups(rule, request, request.addressingLanes(), sink);
+    // A compare-and-swap takes two passes. Of the lanes that swap halves of one word, only one succeeds in a turn.
+    for (LaneMask left = request.mask; left;) {
+        serveGroups(rule, request, left, sink);
+        serveGroups(rule, request, left, sink);
+        left &= request.instruction.width < rule.bankBytes ? ~transfers::firstOfEach(request, left, rule.bankBytes) : 0;
     }
 }
 

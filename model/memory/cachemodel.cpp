@@ -44,18 +44,19 @@ CacheHierarchy::CacheHierarchy(const Architecture& gpu, std::size_t liveBlocks)
     , m_l2(gpu.l2Cache)
 {
     m_l1s.emplace_back(0, SectoredCache(gpu.l1 ? gpu.l1Cache : CacheLevel()));
+    m_l1OfBlock[0] = m_l1s.begin();
 }
 
 void CacheHierarchy::enterBlock(std::uint64_t block)
 {
-    const auto found
-        = std::find_if(m_l1s.begin(), m_l1s.end(), [&](const auto& entry) { return entry.first == block; });
-    if (found != m_l1s.end())
-        m_l1s.splice(m_l1s.begin(), m_l1s, found);
-    else
-        m_l1s.emplace_front(block, SectoredCache(l1().level()));
-    if (m_l1s.size() > m_liveBlocks)
+    if (const auto found = m_l1OfBlock.find(block); found != m_l1OfBlock.end())
+        return m_l1s.splice(m_l1s.begin(), m_l1s, found->second);
+    m_l1s.emplace_front(block, SectoredCache(l1().level()));
+    m_l1OfBlock[block] = m_l1s.begin();
+    if (m_l1s.size() > m_liveBlocks) {
+        m_l1OfBlock.erase(m_l1s.back().first);
         m_l1s.pop_back();
+    }
 }
 
 void CacheHierarchy::play(const Service& service, std::vector<Event>* events)

@@ -80,7 +80,10 @@ private:
     void load(Address address, int bytes, std::vector<Event>* events);
     void reachL2(Address address, int bytes, bool reads, bool writes, std::vector<Event>* events);
 
-    std::list<std::pair<std::uint64_t, SectoredCache>> m_l1s; ///< by block, the most recent first
+    using BlockCaches = std::list<std::pair<std::uint64_t, SectoredCache>>;
+
+    BlockCaches m_l1s; ///< by block, the most recent first
+    std::unordered_map<std::uint64_t, BlockCaches::iterator> m_l1OfBlock;
     std::size_t m_liveBlocks;
     SectoredCache m_l2;
     ReuseCounts m_counts;

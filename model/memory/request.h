@@ -38,6 +38,7 @@ struct Instruction {
     Operation operation = Operation::Load;
     int width = 4; ///< bytes per lane
     int matrices = 0; ///< 1, 2 or 4 makes it ldmatrix or stmatrix, whose width is 16
+    bool isSwapLoop = false; ///< an atomic that repeats a compare-and-swap until each lane has had its turn
 
     /// "load", "store", "atomic", "ldmatrix" or "stmatrix".
     std::string_view verb() const;

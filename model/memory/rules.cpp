@@ -7,6 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <bitset>
+#include <span>
+
 namespace coalescope {
 namespace {
 
@@ -44,15 +47,15 @@ public:
 
     void transfer(Transfer transfer)
     {
-        DistinctKeys<transfers::mostBlocks> used;
+        std::bitset<largestTransfer> used;
         for (const Piece& piece : m_service.pieces) {
-            const int bytes = std::min(piece.bytes, transfer.bytes);
-            const int common = std::max(piece.bytes, transfer.bytes);
-            if ((transfer.lanes & laneBit(piece.lane))
-                && alignDown(piece.address, common) == alignDown(transfer.address, common)
-                && used.insert(piece.address).isNew)
-                transfer.usedBytes += bytes;
+            for (int byte = 0; (transfer.lanes & laneBit(piece.lane)) && byte < piece.bytes; ++byte) {
+                const Address offset = piece.address + static_cast<Address>(byte) - transfer.address;
+                if (offset < static_cast<Address>(transfer.bytes))
+                    used.set(offset);
+            }
         }
+        transfer.usedBytes = static_cast<int>(used.count());
         transfer.turn = currentTurn();
         m_service.transfers.push_back(transfer);
     }
@@ -77,6 +80,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t largestTransfer = 256;
+
     int currentTurn() const { return static_cast<int>(m_service.turns.size()) - 1; }
 
     Service& m_service;
@@ -111,12 +116,49 @@ std::uint64_t idealTransactions(const Architecture& gpu, const TransferRule& rul
     return std::min(packed, transactionsOf(gpu, rule, ideal));
 }
 
+/// For elements that may overlap one another, and cross from one sector into the next.
+void countUnalignedBytes(const Request& request, Counts& counts)
+{
+    std::array<Address, maxLanes> starts{};
+    std::size_t count = 0;
+    for (int lane : Lanes(request.mask))
+        starts[count++] = request.addresses[lane];
+    const std::span sorted(starts.data(), count);
+    std::sort(sorted.begin(), sorted.end());
+    const auto width = static_cast<Address>(request.instruction.width);
+    DistinctKeys<transfers::mostBlocks> sectors;
+    DistinctKeys<transfers::mostBlocks> lines;
+    for (std::size_t i = 0; i < count; ++i) {
+        counts.bytesRequested += i + 1 < count ? std::min(width, sorted[i + 1] - sorted[i]) : width;
+        for (const Address byte : {sorted[i], sorted[i] + width - 1}) {
+            sectors.insert(byte / profilerSectorBytes);
+            lines.insert(byte / profilerLineBytes);
+        }
+    }
+    counts.sectors = static_cast<std::uint64_t>(sectors.size());
+    counts.lines = static_cast<std::uint64_t>(lines.size());
+}
+
+/// An element that crosses into another line gives a piece in each.
+void addPieces(Service& service, int lane, Address address, int bytes)
+{
+    const auto inFirstLine
+        = static_cast<int>(alignDown(address, service.lineBytes) + static_cast<Address>(service.lineBytes) - address);
+    service.pieces.push_back({lane, address, std::min(bytes, inFirstLine)});
+    if (bytes > inFirstLine)
+        service.pieces.push_back({lane, address + static_cast<Address>(inFirstLine), bytes - inFirstLine});
+}
+
 Counts countTransfers(const Architecture& gpu, const TransferRule& rule, const Request& request)
 {
     CountingSink sink;
     transfers::run(gpu, rule, request, sink);
     Counts& counts = sink.counts;
     counts.idealTransactions = std::min(counts.transactions, idealTransactions(gpu, rule, request));
+    if (alignmentNeeded(gpu, request.instruction) < request.instruction.width) {
+        countUnalignedBytes(request, counts);
+        return counts;
+    }
 
     DistinctKeys<transfers::mostBlocks> elements;
     DistinctKeys<transfers::mostBlocks> sectors;
@@ -156,6 +198,12 @@ int alignmentOf(int width)
 
 Split splitAccess(const Architecture& gpu, Space space, Operation operation, int bytes, int alignment)
 {
+    // Where any address will do, the compiler moves words in the widest pieces that there are.
+    if (alignment >= 4 && alignmentNeeded(gpu, {space, operation}) == 1) {
+        if (gpu.supports({space, operation, bytes}))
+            return {bytes, 1};
+        alignment = bytes;
+    }
     const int widest = gpu.maxWidth(space, operation);
     const bool whole = operation == Operation::Atomic || widest == 0;
     const int width = whole ? bytes : std::min({widest, alignmentOf(bytes), alignmentOf(alignment)});
@@ -168,7 +216,7 @@ std::vector<Request> issuedRequests(const Architecture& gpu, const Request& requ
     const Instruction& wanted = request.instruction;
     const bool ordinary = !wanted.matrices && wanted.width > 0 && wanted.width <= 16
         && (wanted.width == 12 || wanted.width == alignmentOf(wanted.width));
-    if (gpu.supports(wanted) || !ordinary || misalignedLanes(request)) {
+    if (gpu.supports(wanted) || !ordinary || misalignedLanes(gpu, request)) {
         checkRequest(gpu, request);
         return {request};
     }
@@ -211,9 +259,16 @@ void checkInstruction(const Architecture& gpu, const Instruction& instruction)
                                  listed(widths, "or")));
 }
 
-LaneMask misalignedLanes(const Request& request)
+int alignmentNeeded(const Architecture& gpu, const Instruction& instruction)
 {
-    const auto lowBits = static_cast<Address>(alignmentOf(request.instruction.width) - 1);
+    const bool takesAny
+        = gpu.movesUnaligned && instruction.space == Space::Global && instruction.operation != Operation::Atomic;
+    return takesAny ? 1 : alignmentOf(instruction.width);
+}
+
+LaneMask misalignedLanes(const Architecture& gpu, const Request& request)
+{
+    const auto lowBits = static_cast<Address>(alignmentNeeded(gpu, request.instruction) - 1);
     LaneMask lanes = 0;
     for (int lane : Lanes(request.addressingLanes()))
         lanes |= request.addresses[lane] & lowBits ? laneBit(lane) : 0;
@@ -227,7 +282,7 @@ void checkRequest(const Architecture& gpu, const Request& request, Address origi
         throw InputError(fmt::format("lane {} is active, but a warp of {} has {} lanes", lastLane(request.mask), gpu.id,
                                      gpu.warpSize));
     }
-    const LaneMask misaligned = instruction.width > 0 ? misalignedLanes(request) : 0;
+    const LaneMask misaligned = instruction.width > 0 ? misalignedLanes(gpu, request) : 0;
     if (!misaligned || instruction.width > 32 || instruction.width != alignmentOf(instruction.width))
         checkInstruction(gpu, instruction);
     if (misaligned) {
@@ -263,7 +318,7 @@ Service serveRequest(const Architecture& gpu, const Request& request)
         service.transferRule = *rule;
         transfers::forEachRound(request, gpu.warpSize, [&](const auto& addresses, LaneMask lanes, int width, int) {
             for (int lane : Lanes(lanes))
-                service.pieces.push_back({lane, addresses[lane], width});
+                addPieces(service, lane, addresses[lane], width);
         });
         transfers::run(gpu, *rule, request, sink);
         if (rule->family == TransferRule::Family::Blocks) {

@@ -17,7 +17,7 @@ struct Split {
     bool operator==(const Split&) const = default;
 };
 
-/// The instructions that move `bytes` whose address is a multiple of `alignment`: a float3 is 3 × 4 B.
+/// The instructions that move `bytes` whose address is a multiple of `alignment`: a float3 is 3 × 4 B on NVIDIA.
 /// An atomic cannot be split. Throws InputError if the GPU has no instruction for it.
 Split splitAccess(const Architecture& gpu, Space space, Operation operation, int bytes, int alignment);
 
@@ -27,8 +27,10 @@ std::vector<Request> issuedRequests(const Architecture& gpu, const Request& requ
 
 /// Throws InputError if the GPU has no such instruction.
 void checkInstruction(const Architecture& gpu, const Instruction& instruction);
-/// The active lanes whose address is not a multiple of the width.
-LaneMask misalignedLanes(const Request& request);
+/// What each address must be a multiple of. It is 1 where the GPU moves any address.
+int alignmentNeeded(const Architecture& gpu, const Instruction& instruction);
+/// The active lanes whose address is no such multiple.
+LaneMask misalignedLanes(const Architecture& gpu, const Request& request);
 /// Throws InputError if the GPU cannot run the request. Addresses in the message are relative to `origin`.
 void checkRequest(const Architecture& gpu, const Request& request, Address origin = 0);
 

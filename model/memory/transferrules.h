@@ -22,6 +22,16 @@ constexpr Address localAddress(Address offset, int lane, int warpSize)
         + offset % localWordBytes;
 }
 
+/// The first lane of each aligned run of `bytes` that the lanes touch.
+inline LaneMask firstOfEach(const Request& request, LaneMask lanes, int bytes)
+{
+    DistinctKeys<maxLanes> seen;
+    LaneMask firsts = 0;
+    for (int lane : Lanes(lanes))
+        firsts |= seen.insert(alignDown(request.addresses[lane], bytes)).isNew ? laneBit(lane) : 0;
+    return firsts;
+}
+
 /// Calls `visit(addresses, lanes, width, round)` for each set of lanes that is coalesced on its own.
 template <typename Visit>
 void forEachRound(const Request& request, int warpSize, Visit visit)
@@ -36,14 +46,16 @@ void forEachRound(const Request& request, int warpSize, Visit visit)
             visit(placed, request.mask, width, word);
         }
     } else if (instruction.operation == Operation::Atomic) {
+        // A swap loop works on whole words, and each of its turns ends with one lane of each word done.
+        const int unit = instruction.isSwapLoop ? std::max(instruction.width, 4) : instruction.width;
         int round = 0;
-        for (LaneMask pending = request.mask; pending; ++round) {
-            DistinctKeys<maxLanes> seen;
-            LaneMask lanes = 0;
-            for (int lane : Lanes(pending))
-                lanes |= seen.insert(request.addresses[lane]).isNew ? laneBit(lane) : 0;
-            visit(request.addresses, lanes, instruction.width, round);
-            pending &= ~lanes;
+        for (LaneMask left = request.mask; left;
+             left &= instruction.isSwapLoop ? ~firstOfEach(request, left, unit) : 0) {
+            for (LaneMask pending = left; pending; ++round) {
+                const LaneMask lanes = firstOfEach(request, pending, unit);
+                visit(request.addresses, lanes, instruction.width, round);
+                pending &= ~lanes;
+            }
         }
     } else {
         visit(request.addresses, request.mask, instruction.width, 0);
@@ -115,8 +127,10 @@ void blocks(const Addresses& addresses, const Turn& turn, int width, int blockBy
     DistinctKeys<mostBlocks> found;
     std::array<LaneMask, mostBlocks> served;
     for (int lane : Lanes(turn.lanes)) {
-        for (int offset = 0; offset < width; offset += blockBytes) {
-            const auto [index, isNew] = found.insert(alignDown(addresses[lane] + offset, blockBytes));
+        const Address first = alignDown(addresses[lane], blockBytes);
+        const int reach = static_cast<int>(addresses[lane] - first) + width;
+        for (int offset = 0; offset < reach; offset += blockBytes) {
+            const auto [index, isNew] = found.insert(first + static_cast<Address>(offset));
             served[index] = (isNew ? 0 : served[index]) | laneBit(lane);
         }
     }

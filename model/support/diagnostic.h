@@ -34,6 +34,7 @@ struct Diagnostic {
     struct Subject {
         std::string name; ///< of an array, a parameter or a function
         std::vector<int> accesses; ///< indices into the kernel's sites
+        std::string otherValue; ///< where the name can be read in two ways: set it to this for the other one
 
         bool operator==(const Subject&) const = default;
     };

@@ -157,7 +157,8 @@ Report KernelWorkload::reportOf(const LaunchTotals& totals, const Job& job) cons
                                    .part = site.part,
                                    .parts = site.parts,
                                    .mergeable = site.mergeable,
-                                   .isInHeader = !m_isOneAccess && !site.place.file.empty()});
+                                   .isInHeader = !m_isOneAccess && !site.place.file.empty(),
+                                   .calls = site.calls});
         judgeByTotals(report.accesses.back());
         if (sums.counts.requests > 0 && sums.worst.occurrence <= latestJudgedOccurrence)
             ++wantedByWarp[{sums.worst.block, sums.worst.warp}];

@@ -24,6 +24,10 @@ struct AccessReport {
     bool mergeable = false;
     bool guessed = false;
     bool isInHeader = false; ///< `place.file` names it
+    std::vector<Place> calls; ///< those that led to an access in a function, innermost first
+
+    /// " from 17", by the call in the kernel itself; empty if the access is not in a function.
+    std::string callerText() const { return calls.empty() ? "" : " from " + std::to_string(calls.back().line); }
 
     /// Takes the verdict from the worst request.
     void judge(const Architecture& gpu, const Request& request);

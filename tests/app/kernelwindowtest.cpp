@@ -4,6 +4,7 @@
 #include "views/widgets/editors/codeeditor.h"
 #include "views/widgets/picture/requestcanvas.h"
 
+#include <QSlider>
 #include <QtWidgets>
 
 namespace coalescope::test {
@@ -38,6 +39,32 @@ private slots:
             user.press("Up");
         QVERIFY(box && box->hasFocus() && box->pos() == place);
         QVERIFY((user.scenario().input.kernelOptions.values == std::map<std::string, std::string>{{"PAD", "3"}}));
+    }
+
+    void aSliderFollowsTheMouseToTheEndOfADrag()
+    {
+        WindowDriver user;
+        pasteKernel(user, h100Source("transpose_tiled"));
+        auto* slider = user.find<QSlider>("PAD slider");
+        const QPoint before = slider->mapTo(&user.window, QPoint());
+        user.drag(slider, {5, slider->height() / 2}, {slider->width() / 2, slider->height() / 2});
+        QVERIFY(std::stoi(user.scenario().input.kernelOptions.values.at("PAD")) > slider->maximum() / 3);
+        QCOMPARE(slider->mapTo(&user.window, QPoint()), before);
+    }
+
+    void aDoubtfulReadingChangesWithOneClick()
+    {
+        WindowDriver user;
+        pasteKernel(user, "buffer[threadIdx.x * 2] = 0;");
+        user.click("Read buffer as shared");
+        VERIFY_CONTAINS(user.picture(), "2-way bank conflict");
+        user.click("Read buffer as global");
+        VERIFY_CONTAINS(user.picture(), "8 sectors");
+
+        user.drop(user.write("list.txt", "0 8 16 24 32 40 48 56"));
+        VERIFY_CONTAINS(user.picture(), "2 sectors");
+        user.click("Read as elements");
+        VERIFY_CONTAINS(user.picture(), "8 sectors");
     }
 
     void theExportedSourceHasTheValuesThatWereSet()

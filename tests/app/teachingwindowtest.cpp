@@ -9,6 +9,10 @@
 #include "views/widgets/picture/requestcanvas.h"
 #include "views/widgets/picture/transport.h"
 
+#include <QFile>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpression>
 #include <QtWidgets>
 
 namespace coalescope::test {
@@ -208,9 +212,40 @@ private slots:
         for (const Lesson& lesson : builtInLessons()) {
             for (const Scene& page : composeWorksheet(lesson, Theme::of(Theme::Kind::Light))) {
                 QVERIFY2(textFault(page).isEmpty(), qPrintable(page.title + ": " + textFault(page)));
-                QCOMPARE(textOf(page).contains("Answer: "), page.title.startsWith("Answer key"));
+                QCOMPARE(textOf(page).contains(QRegularExpression("Answer: |One solution")),
+                         page.title.startsWith("Answer key"));
             }
         }
+    }
+
+    void aWorksheetHasChallengesAndCanLeaveOutItsKey()
+    {
+        const Lesson& lesson = *findLesson("transposing");
+        const auto textOfSheets = [&](WorksheetParts parts) {
+            QString text;
+            for (const Scene& page : composeWorksheet(lesson, Theme::of(Theme::Kind::Light), parts))
+                text += textOf(page);
+            return text;
+        };
+        VERIFY_CONTAINS(textOfSheets({.key = false}), asQString(lesson.pages.back().challenge).left(12));
+        QVERIFY(!textOfSheets({.key = false}).contains("Answer key"));
+        QVERIFY(textOfSheets({.tasks = false}).startsWith("Answer key"));
+    }
+
+    void aGifExportShowsItsProgressAndCanBeCancelled()
+    {
+        WindowDriver user;
+        const QString file = user.folder.filePath("figure.gif");
+        user.onDialog([&](QDialog* chooser) {
+            user.onDialog(
+                [](QDialog* progress) { QTest::mouseClick(progress->findChild<QPushButton*>(), Qt::LeftButton); });
+            auto* name = chooser->findChild<QLineEdit*>("fileNameEdit");
+            name->setText(file);
+            QTest::keyClick(name, Qt::Key_Return);
+        });
+        user.trigger("Animated GIF");
+        QCOMPARE(user.label("Message"), "Nothing was exported.");
+        QVERIFY(!QFile::exists(file));
     }
 
     void everyExampleRendersInEveryStillFormat()

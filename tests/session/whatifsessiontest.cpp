@@ -57,6 +57,29 @@ private slots:
         QCOMPARE(last.rows.at(0).panes.at(1)->sectors, 4U);
     }
 
+    void beforeAndAfterChangeTheirGpuTogether()
+    {
+        ScriptedSession session;
+        session.comparer.addGpu();
+        session.comparer.pinAsBefore();
+        session.workspace.setGpu({"sm_13"});
+        QCOMPARE(session.scenario().comparison.front().gpu.id, "sm_20");
+        QCOMPARE(session.scenario().comparison.back().gpu.id, "sm_13");
+    }
+
+    void aSweepKeepsTheAccessesThatVaryAndNoMore()
+    {
+        std::string source = "__global__ void k(volatile float* a, int s) {\n";
+        for (int line = 0; line < 200; ++line)
+            source += "a[threadIdx.x] = 0;\n";
+        const Sweep sweep
+            = runSweep(kernelScenario(source + "a[threadIdx.x * s] = 0; }").input, {{}}, {"s", 1, 3}, {}, {});
+        for (const SweepPoint& point : sweep.runs.front().points) {
+            QVERIFY(point.accesses.size() <= 16);
+            QCOMPARE(point.accesses.back().second.sectors, static_cast<std::uint64_t>(4 * point.x));
+        }
+    }
+
     void aComparisonHasAtMostFourPanes()
     {
         ScriptedSession session;

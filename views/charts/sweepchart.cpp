@@ -78,6 +78,7 @@ void SweepChart::collectSeries(bool byAccess)
     }
     m_leftOut = m_series.size() - std::min(m_series.size(), mostSeries);
     m_series.resize(m_series.size() - m_leftOut);
+    m_leftOut += byAccess ? m_sweep.runs.front().accessesLeftOut : 0;
 }
 
 void SweepChart::setCurrent(std::int64_t x, std::int64_t y)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/support/job.h"
 #include "views/scene/scene.h"
 
 #include <QByteArray>
@@ -24,7 +25,7 @@ QImage toImage(const Scene& scene, const ExportOptions& options);
 QByteArray toPng(const Scene& scene, const ExportOptions& options);
 QByteArray toTikz(const Scene& scene, const ExportOptions& options);
 /// A looping animation of under 3 MB. `sceneAt` takes a time in steps.
-QByteArray toGif(const std::function<Scene(double)>& sceneAt, int lastStep, qreal scale);
+QByteArray toGif(const std::function<Scene(double)>& sceneAt, int lastStep, qreal scale, const Job& job = {});
 
 /// A number with at most two decimals and no trailing zeros, in any locale.
 QString shortNumber(qreal value);

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "model/support/job.h"
 #include "views/figures/viewtypes.h"
 
 #include <functional>
@@ -20,6 +21,7 @@ struct FigureOptions {
     bool slides = false; ///< a PDF gets a page for each step
     bool transparent = false;
     std::optional<qreal> scale; ///< of a bitmap; by default 2 for PNG and 1 for GIF
+    Job job; ///< an animation reports to it at each frame, on the caller's thread
 };
 
 /// Anything that can be exported: a diagram, a comparison, an array or cache view, a chart.

@@ -31,7 +31,7 @@ QByteArray writePages(const FigureSource& source, const FigureOptions& options, 
 
 QByteArray writeAnimation(const FigureSource& source, const FigureOptions& options, const ExportOptions& file)
 {
-    return toGif([&](double time) { return sceneOf(source, time, options); }, source.lastStep, file.scale);
+    return toGif([&](double time) { return sceneOf(source, time, options); }, source.lastStep, file.scale, options.job);
 }
 
 constexpr const char* carriesScenario

@@ -74,7 +74,7 @@ private:
     QHash<QRgb, std::uint8_t> m_known;
 };
 
-QByteArray encodeGif(const std::function<QImage(double)>& imageAt, int lastStep, int framesPerStep)
+QByteArray encodeGif(const std::function<QImage(double)>& imageAt, int lastStep, int framesPerStep, const Job& job)
 {
     const std::vector<QImage> samples{imageAt(lastStep), imageAt(0), imageAt(lastStep / 2.0), imageAt(lastStep * 0.8)};
     GifPalette palette(samples);
@@ -82,6 +82,8 @@ QByteArray encodeGif(const std::function<QImage(double)>& imageAt, int lastStep,
     const int lastFrame = lastStep * framesPerStep;
     const std::uint16_t rest = lastStep > 16 ? stepCentiseconds / 3 : stepCentiseconds;
     for (int frame = 0; frame <= lastFrame && gif.size() <= largestGif; ++frame) {
+        job.report(frame / (lastFrame + 1.0));
+        job.stopIfCancelled();
         const std::uint16_t delay = frame % framesPerStep ? tweenCentiseconds : rest;
         gif.addFrame(palette.indexed(imageAt(static_cast<double>(frame) / framesPerStep)),
                      frame == lastFrame ? endCentiseconds : delay);
@@ -91,7 +93,7 @@ QByteArray encodeGif(const std::function<QImage(double)>& imageAt, int lastStep,
 
 } // namespace
 
-QByteArray toGif(const std::function<Scene(double)>& sceneAt, int lastStep, qreal scale)
+QByteArray toGif(const std::function<Scene(double)>& sceneAt, int lastStep, qreal scale, const Job& job)
 {
     const QSizeF size = sceneAt(0).size.expandedTo(sceneAt(lastStep).size);
     // Beyond this, not even a few frames fit, and each would take long to draw.
@@ -106,7 +108,7 @@ QByteArray toGif(const std::function<Scene(double)>& sceneAt, int lastStep, qrea
             scene.size = size;
             return toImage(scene, {.scale = scale});
         };
-        if (QByteArray bytes = encodeGif(imageAt, lastStep, framesPerStep); bytes.size() <= largestGif)
+        if (QByteArray bytes = encodeGif(imageAt, lastStep, framesPerStep, job); bytes.size() <= largestGif)
             return bytes;
         if (framesPerStep > 1)
             framesPerStep /= 2;

@@ -40,10 +40,19 @@ QStringList listingOf(const Scenario& scenario, const Picture& picture, const Wo
     return values.isEmpty() ? lines : lines << "with " + values.join(", ");
 }
 
+QString answerTo(const LessonPage& page)
+{
+    if (!page.question.empty())
+        return "Answer: " + qt(quantityText(page.quantity, evaluateQuantity(page.scenario, page.quantity))) + ". ";
+    return page.solution ? "One solution is below. " : "Any change that meets the goal will do. ";
+}
+
 Scene composeTask(const LessonPage& page, int number, bool key, const Theme& theme)
 {
-    const auto workload = prepareWorkload(page.scenario.input, page.scenario.gpu);
-    const Shown shown = workload->show(page.scenario.selection);
+    const bool isChallenge = !page.challenge.empty();
+    const Scenario& scenario = key && page.solution ? *page.solution : page.scenario;
+    const auto workload = prepareWorkload(scenario.input, scenario.gpu);
+    const Shown shown = workload->show(scenario.selection);
     const auto filled = [&](const std::string& text) { return qt(filledText(text, page.scenario)).remove('`'); };
     const qreal width = paperSize.width() - 4 * paperMargin;
     Sketch sketch(theme);
@@ -51,17 +60,15 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
     const auto write = [&](const QString& text, const TextStyle& style) {
         y += sketch.paragraph({2 * paperMargin, y, width, 0}, text, style, theme.ink) + metrics::gap;
     };
-
-    write(QString("%1. %2").arg(number).arg(filled(page.question)), type::paneTitle);
+    write(QString("%1. %2").arg(number).arg(filled(page.question + page.challenge)), type::paneTitle);
     if (key)
-        write("Answer: " + qt(quantityText(page.quantity, evaluateQuantity(page.scenario, page.quantity))) + ". "
-                  + filled(page.explanation),
-              type::body);
+        write(answerTo(page) + filled(page.explanation), type::body);
     else
         write(filled(page.text), type::body);
-    if (!shown.parts.empty()) {
+    if (!shown.parts.empty() && !(key && isChallenge && !page.solution)) {
         const std::vector pictures{Picture(workload->gpu(), shown, false)};
-        for (const QString& line : key ? QStringList() : listingOf(page.scenario, pictures.front(), *workload)) {
+        for (const QString& line :
+             key && !isChallenge ? QStringList() : listingOf(scenario, pictures.front(), *workload)) {
             const qreal indent
                 = static_cast<qreal>(std::find_if(line.begin(), line.end(), [](QChar c) { return c != ' '; })
                                      - line.begin())
@@ -70,9 +77,10 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
                         elided(line, type::address, width - std::min(indent, width / 2)), type::address, theme.ink);
             y += metrics::shortestRow + 2 * metrics::hair;
         }
-        const Scene figure = composeFigure(
-            pictures, {.blank = !key}, {.title = false, .numbers = false, .legend = false, .caption = false}, theme,
-            {paperSize.width() - 2 * paperMargin, metrics::longestArrows + metrics::wideSpace});
+        const Scene figure
+            = composeFigure(pictures, {.blank = !key && !isChallenge},
+                            {.title = false, .numbers = false, .legend = false, .caption = false}, theme,
+                            {paperSize.width() - 2 * paperMargin, metrics::longestArrows + metrics::wideSpace});
         sketch.scene().append(figure, {paperMargin, y - metrics::space});
         y += figure.size.height();
     }
@@ -87,14 +95,16 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
 
 } // namespace
 
-std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme)
+std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme, WorksheetParts parts)
 {
     std::vector<Scene> pages;
     for (bool key : {false, true}) {
+        if (!(key ? parts.key : parts.tasks))
+            continue;
         qreal y = paperSize.height();
         int number = 0;
         for (const LessonPage& page : lesson.pages) {
-            if (page.question.empty())
+            if (page.question.empty() && page.challenge.empty())
                 continue;
             const Scene task = composeTask(page, ++number, key, theme);
             if (y + task.size.height() > paperSize.height() - paperMargin) {
@@ -113,7 +123,7 @@ std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme)
         }
     }
     if (pages.empty())
-        throw InputError("this lesson has no question to put on a worksheet");
+        throw InputError("this lesson has no question or challenge to put on a worksheet");
     return pages;
 }
 

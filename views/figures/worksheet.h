@@ -5,7 +5,12 @@
 
 namespace coalescope {
 
-/// A4 pages with a lesson's questions over blank diagrams, then the answer key. Throws InputError if it has none.
-std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme);
+struct WorksheetParts {
+    bool tasks = true;
+    bool key = true;
+};
+
+/// A4 pages with a lesson's questions and challenges, then the answer key. Throws InputError if it has none.
+std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme, WorksheetParts parts = {});
 
 } // namespace coalescope

@@ -56,7 +56,13 @@ void Workspace::holdSelection()
 
 void Workspace::setGpu(const GpuChoice& gpu)
 {
-    document.apply({"Change GPU", [&](Scenario& scenario) { scenario.gpu = gpu; }});
+    document.apply({"Change GPU", [&](Scenario& scenario) {
+                        for (Pane& pane : scenario.comparison) {
+                            if (pane.pinned && pane.gpu == scenario.gpu)
+                                pane.gpu = gpu;
+                        }
+                        scenario.gpu = gpu;
+                    }});
 }
 
 } // namespace coalescope

@@ -11,6 +11,7 @@ struct Workspace {
     Document document;
     Evaluator evaluator{document};
     ViewState view;
+    ThreadAddresses openedList; ///< the numbers of the last list that was pasted or opened
 
     /// Goes to another tab of the input, as one undo step. A blank one starts from something that works.
     void switchTo(InputKind kind);
@@ -18,6 +19,7 @@ struct Workspace {
     void editAsLanes(const QString& name, const std::function<void(LanesInput&, std::size_t firstThread)>& change = {});
     /// Makes the picture stay with its access through the edits to come, though another may become the worst.
     void holdSelection();
+    /// What was pinned on the same GPU goes along, so that before and after still differ only in their code.
     void setGpu(const GpuChoice& gpu);
 };
 

@@ -70,6 +70,8 @@ void FileController::takeInput(const Opened& opened, const QString& path)
     const bool unchanged = opened.scenario.input == document.scenario().input;
     if (!gpu)
         emit inputOpened();
+    if (opened.kind == Opened::Kind::AddressList)
+        m_workspace.openedList = opened.scenario.input.lanes.addresses;
     document.apply({path.isEmpty() ? "Paste" : "Open " + QFileInfo(path).fileName(),
                     [&](Scenario& scenario) { scenario = opened.scenario; }});
     if (unchanged)

@@ -17,9 +17,33 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QMimeData>
+#include <QProgressDialog>
 #include <QScopeGuard>
 
 namespace coalescope {
+
+namespace {
+
+/// Drawing needs the window's thread, so the dialog handles events between the frames. Throws Cancelled.
+QByteArray exportWithProgress(const FigureSource& source, const FigureFormat& format, FigureOptions options,
+                              QWidget* window)
+{
+    constexpr int progressSteps = 1000;
+    QProgressDialog dialog("Drawing the frames…", "Cancel", 0, progressSteps, window);
+    dialog.setObjectName("Export progress");
+    dialog.setWindowTitle("Export");
+    dialog.setWindowModality(Qt::WindowModal);
+    dialog.setMinimumDuration(0);
+    std::atomic<bool> cancelled = false;
+    options.job = {&cancelled, [&](double fraction) {
+                       dialog.setValue(static_cast<int>(fraction * progressSteps));
+                       QCoreApplication::processEvents();
+                       cancelled = dialog.wasCanceled();
+                   }};
+    return exportFigure(source, format, options);
+}
+
+} // namespace
 
 ExportController::ExportController(Workspace& workspace, Stage& stage, QWidget* window)
     : QObject(window)
@@ -95,7 +119,10 @@ void ExportController::write(const FigureSource& source, const FigureFormat& for
     write(QString("figure.") + format.ending, [&](const QString& path) {
         // The user may type the ending of another format.
         const FigureFormat* named = figureFormatOf(path);
-        return exportFigure(source, named ? *named : format, options, QFileInfo(path).absolutePath());
+        const FigureFormat& chosen = named ? *named : format;
+        if (chosen.isAnimation)
+            return exportWithProgress(source, chosen, options, m_window);
+        return exportFigure(source, chosen, options, QFileInfo(path).absolutePath());
     });
 }
 
@@ -118,6 +145,8 @@ void ExportController::attempt(const std::function<void()>& work)
         work();
     } catch (const InputError& error) {
         m_prompts.showRefusal("This could not be exported.", error);
+    } catch (const Cancelled&) {
+        emit m_workspace.view.message("Nothing was exported.");
     } catch (const std::bad_alloc&) {
         m_prompts.showRefusal("This could not be exported.", InputError("There is not enough memory at this size"));
     }

@@ -4,6 +4,7 @@
 #include "app/window/inputs/kernelpage.h"
 #include "app/window/inputs/lanespage.h"
 #include "app/window/inputs/patternpage.h"
+#include "app/window/inputs/readingsbar.h"
 #include "app/window/inputs/tracepage.h"
 #include "model/workloads/inputtypes.h"
 #include "views/controls/controls.h"
@@ -72,6 +73,7 @@ InputSide::InputSide(Workspace& workspace, Stage& stage, QWidget* parent)
     column->setSpacing(0);
     column->addWidget(m_tabs);
     column->addWidget(m_stack, 1);
+    column->addWidget(new ReadingsBar(workspace));
 }
 
 void InputSide::setLecture(bool lecture)

@@ -123,6 +123,7 @@ void MainWindow::layOut()
         splitter->setChildrenCollapsible(false);
     }
     setCentralWidget(m_columns);
+    setMinimumSize(metrics::smallestWindowWidth, metrics::smallestWindowHeight);
     connect(m_columns, &QSplitter::splitterMoved, this, [this](int, int handle) {
         QSettings().setValue(handle == 1 ? inputWidthKey(m_wideInput.value_or(false)) : "window/reason",
                              m_columns->sizes().at(2 * handle - 2));

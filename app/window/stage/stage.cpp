@@ -61,6 +61,7 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     makeRow({m_position, nullptr}, m_bar)->setContentsMargins(side, static_cast<int>(metrics::space), side, 0);
     m_bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_notice->hide();
+    m_canvas->setMinimumHeight(metrics::drawerHeight);
     QVBoxLayout* column = makeColumn(this);
     column->setSpacing(0);
     column->addWidget(m_bar);

@@ -199,7 +199,18 @@ Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& roo
             !compilation.options.context.headers.empty()};
 }
 
-void warnOfInventedLaunch(Kernel& kernel, bool hasGrid, bool hasBlock)
+/// Where host code names the kernel, as a macro from a missing header may do to launch it.
+Place firstMentionOf(const Unit& unit, std::string_view kernel)
+{
+    Place place;
+    walk(*unit.root, [&](const Node& node) {
+        if (node.is(Syntax::Name) && node.text == kernel && !place.line)
+            place = unit.source->place(node.span);
+    });
+    return place;
+}
+
+void warnOfInventedLaunch(const Unit& unit, Kernel& kernel, bool hasGrid, bool hasBlock)
 {
     // A block size alone is a whole launch for a kernel that never asks which block it is.
     const auto& uses = kernel.program->usesBlockIndex;
@@ -214,7 +225,8 @@ void warnOfInventedLaunch(Kernel& kernel, bool hasGrid, bool hasBlock)
     addWarning(kernel.warnings,
                {Diagnostic::Kind::Invented,
                 fmt::format("the {} is not given, so {} of {} is assumed", missing, hasGrid ? "a block" : "1 block",
-                            counted(kernel.block.volume(), "thread"))});
+                            counted(kernel.block.volume(), "thread")),
+                firstMentionOf(unit, kernel.name)});
 }
 
 } // namespace
@@ -248,7 +260,7 @@ Translation translateKernel(std::string_view source, const KernelOptions& option
     Translation translation = finishTranslation(
         lowering, std::move(kernel), *unit.root,
         {.dynamicSharedBytes = host.sharedBytes, .boundThreads = function ? boundThreadsOf(unit, *function) : 0});
-    warnOfInventedLaunch(translation.kernel, grid.has_value(), block.has_value());
+    warnOfInventedLaunch(unit, translation.kernel, grid.has_value(), block.has_value());
     if (!function && translation.kernel.sites.empty() && translation.kernel.arrays.empty())
         throw InputError("the source has no kernel and no memory access");
     return translation;

@@ -12,6 +12,7 @@ struct WrittenAccess {
     std::string label;
     Span span;
     int array = -1; ///< -1 if it can be any of several
+    std::vector<Span> calls; ///< those that led here, innermost first
 };
 
 /// What is known about one Access step.

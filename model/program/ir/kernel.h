@@ -60,6 +60,7 @@ struct AccessSite {
     int parts = 1;
     bool mergeable = false; ///< merging joins it with a neighbour, or has joined it
     ActingLanes acting = ActingLanes::All;
+    std::vector<Place> calls; ///< those that led to an access in a function, innermost first
 };
 
 struct Program;

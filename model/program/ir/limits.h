@@ -28,6 +28,7 @@ constexpr std::size_t sites = 10'000;
 constexpr std::size_t arrays = 1000;
 constexpr std::size_t parameters = 4096;
 constexpr std::uint64_t runWork = 200'000'000; ///< about one for each step that a warp runs
+constexpr std::uint64_t countedLoopWork = 10 * runWork; ///< the same in a loop whose counter nears its bound
 constexpr std::uint64_t launchWork = 1'000'000'000'000; ///< the same for all warps that are counted
 constexpr std::uint64_t launchThreads = std::uint64_t{1} << 44;
 

@@ -89,6 +89,7 @@ struct Program {
     std::vector<std::vector<std::int64_t>> tables;
     std::vector<ir::UnknownCause> causes; ///< the first is for a variable that was not followed
     std::array<bool, 3> usesBlockIndex{};
+    bool followsSharedValues = false; ///< so a warp cannot be run without the others of its block
 
     std::shared_ptr<const ir::Source> source; ///< what the spans of the steps refer to
 };

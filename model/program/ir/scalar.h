@@ -60,6 +60,10 @@ enum class Op : std::uint8_t {
     Ballot, ///< of `a`; `c` while it is not known which lanes are active
     Move, ///< `a` into a variable that was declared at `depth`
     Scatter, ///< `b` to address `a` of variable `target`; `c` into what it partly covers
+    // These three follow integers through shared memory, and make no request. `target` is the array, or -1 for any.
+    SharedRead, ///< the value at address `a`; `b` where that is not known
+    SharedWrite, ///< `b` to address `a`
+    SharedForget, ///< `number` bytes at address `a` become unknown
     Access, ///< at address `a + number`; `target` is its note and, once linked, its site
     Barrier,
     Fence, ///< accesses are not merged across it

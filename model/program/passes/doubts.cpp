@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -101,6 +102,36 @@ public:
         }
     }
 
+    /// Where a branch leaves a value one possibility, as `tid == 0` does, an address made from it is a constant, and
+    /// the assembler can see that neighbours are aligned.
+    void findPinnedNeighbours()
+    {
+        std::vector<std::optional<LinearForms::Terms>> pins; // by depth
+        std::vector<const ProgramStep*> loads;
+        for (const ProgramStep& step : m_program.steps) {
+            if (opensConstruct(step.op))
+                pins.push_back(step.op == Op::If ? termsPinnedBy(m_writers[step.a]) : std::nullopt);
+            else if (step.op == Op::Else)
+                pins.back().reset();
+            else if (step.op == Op::End)
+                pins.pop_back();
+            if (step.op >= Op::Barrier)
+                loads.clear();
+            if (step.op != Op::Access || !isPlainLoad(step) || noteOf(step).instruction.space != Space::Shared
+                || noteOf(step).instruction.width >= 16 || !isPinned(m_forms.formOf(step.a).terms, pins))
+                continue;
+            const auto isBeside = [&](const ProgramStep* other) {
+                return noteOf(*other).array == noteOf(step).array && std::abs(offsetOf(*other) - offsetOf(step)) < 16;
+            };
+            if (std::any_of(loads.begin(), loads.end(), isBeside))
+                report(step,
+                       " has a constant address in this branch, so the compiler may read it and its neighbour with one "
+                       "load");
+            if (loads.size() < 64)
+                loads.push_back(&step);
+        }
+    }
+
 private:
     using Body = std::span<ProgramStep>; ///< from a Loop up to its End
 
@@ -113,6 +144,27 @@ private:
     bool isPlainLoad(const ProgramStep& access) const
     {
         return !noteOf(access).isFixed && noteOf(access).instruction.operation == Operation::Load;
+    }
+
+    /// For `x == 5` and `x < 1`.
+    std::optional<LinearForms::Terms> termsPinnedBy(const ProgramStep& test) const
+    {
+        const LinearForms::Form& bound = m_forms.formOf(test.b);
+        const bool pins = test.op == Op::Equal || (test.op == Op::Less && bound.offset == 1)
+            || (test.op == Op::LessEqual && bound.offset == 0);
+        if (!pins || !bound.terms.empty())
+            return std::nullopt;
+        return m_forms.formOf(test.a).terms;
+    }
+
+    static bool isPinned(const LinearForms::Terms& terms, const std::vector<std::optional<LinearForms::Terms>>& pins)
+    {
+        const auto isFixedByAPin = [&](const auto& term) {
+            return std::any_of(pins.begin(), pins.end(), [&](const auto& pin) {
+                return pin && pin->size() == 1 && pin->front().first == term.first;
+            });
+        };
+        return !terms.empty() && std::all_of(terms.begin(), terms.end(), isFixedByAPin);
     }
 
     void report(const ProgramStep& access, const std::string& predicate)
@@ -129,7 +181,8 @@ private:
     {
         const ProgramStep* loop = body.data();
         for (const ProgramStep& step : body) {
-            if (step.op == Op::Move || step.op == Op::Unknown || step.op == Op::Gather || step.op == Op::Ballot)
+            if (step.op == Op::Move || step.op == Op::Unknown || step.op == Op::Gather || step.op == Op::Ballot
+                || step.op == Op::SharedRead)
                 m_variesIn[step.result] = loop;
         }
         for (const ProgramStep& step : body) {
@@ -238,6 +291,7 @@ std::vector<Diagnostic> findCompilerChanges(Program& program, const AccessLog& l
         doubter.findUnmerged();
     doubter.findInLoops();
     doubter.findNeighbouringScalars();
+    doubter.findPinnedNeighbours();
     return std::move(doubter).found();
 }
 

@@ -1,5 +1,7 @@
 #include "model/program/passes/linearforms.h"
 
+#include <cstdlib>
+
 namespace coalescope::ir {
 namespace {
 
@@ -22,6 +24,17 @@ LinearForms::Form plusScaled(LinearForms::Form sum, const LinearForms::Form& oth
             sum.terms.erase(at);
     }
     return sum;
+}
+
+/// nvcc does not add up the terms of two subscripts, so it cannot see that `tile[9 - t][t]` moves by whole vectors.
+LinearForms::Form apartFrom(LinearForms::Form index, const LinearForms::Form& base)
+{
+    for (auto& term : index.terms) {
+        const auto isSame = [&](const auto& other) { return other.first == term.first; };
+        if (std::any_of(base.terms.begin(), base.terms.end(), isSame))
+            term.first = -term.first;
+    }
+    return index;
 }
 
 } // namespace
@@ -113,7 +126,7 @@ int LinearForms::zeroBitsOf(const ProgramStep& step) const
 LinearForms::Form LinearForms::operandOf(const ProgramStep& step, Register reg) const
 {
     const Form& form = m_forms[reg];
-    const auto mayBeNegative = [&](const auto& term) { return term.second < 0 || !m_isUnsigned[term.first]; };
+    const auto mayBeNegative = [&](const auto& term) { return term.second < 0 || !m_isUnsigned[std::abs(term.first)]; };
     const bool mayWrap = bytesOf(step.type) == 8 && m_isUnsigned[reg]
         && (form.offset < 0 || std::any_of(form.terms.begin(), form.terms.end(), mayBeNegative));
     return mayWrap ? plusScaled(form, {.terms = {{0, 1}}}, 1) : form;
@@ -127,7 +140,7 @@ std::optional<LinearForms::Form> LinearForms::combined(const ProgramStep& step) 
     const Form b = operandOf(step, step.b);
     const bool byConstant = b.terms.empty();
     if (step.op == Op::Index)
-        return plusScaled(a, b, step.number);
+        return plusScaled(a, apartFrom(b, a), step.number);
     if (step.op == Op::Add || step.op == Op::Sub)
         return plusScaled(a, b, step.op == Op::Add ? 1 : -1);
     if (step.op == Op::Mul && byConstant)
@@ -143,7 +156,7 @@ int LinearForms::alignmentOf(const Terms& terms) const
 {
     int bits = 8;
     for (const auto& [reg, factor] : terms)
-        bits = std::min(bits, m_zeroBits[reg] + zeroBitsIn(factor));
+        bits = std::min(bits, m_zeroBits[std::abs(reg)] + zeroBitsIn(factor));
     return 1 << bits;
 }
 

@@ -9,7 +9,8 @@ namespace coalescope::ir {
 /// unsigned number may go below 0.
 class LinearForms {
 public:
-    using Terms = std::vector<std::pair<Register, std::int64_t>>; ///< sorted; each register with its factor
+    /// Sorted; each register with its factor. A negated register is one that a later subscript has used again.
+    using Terms = std::vector<std::pair<Register, std::int64_t>>;
 
     struct Form {
         Terms terms;

@@ -4,6 +4,7 @@
 
 #include "model/program/passes/merge.h"
 
+#include "model/memory/rules.h"
 #include "model/program/passes/linearforms.h"
 
 namespace coalescope::ir {
@@ -131,6 +132,12 @@ private:
         }
         constexpr int widest = 16;
         constexpr int mostElements = 4;
+        if (instruction.width >= 4 && alignmentNeeded(m_gpu, instruction) == 1) {
+            // No address is a bad one, so the windows start with the run.
+            const auto startsFirst = [](const Member& a, const Member& b) { return a.begin < b.begin; };
+            alignment = widest;
+            aligned = std::min_element(run.members.begin(), run.members.end(), startsFirst)->begin;
+        }
         const int width = std::min({alignment, widest, m_objectsOnly ? widest : mostElements * instruction.width,
                                     m_gpu.maxWidth(instruction.space, instruction.operation)});
         std::map<std::int64_t, std::vector<Member>> windows;
@@ -159,8 +166,10 @@ private:
         const bool loads = instruction.operation == Operation::Load;
         // Three elements of four are loaded at once, the fourth for nothing.
         const bool nearlyFull = loads && width == 4 * instruction.width && laneCount(bytes) >= 3 * instruction.width;
-        instruction.width = width;
-        if ((laneCount(bytes) != width && !nearlyFull) || !m_gpu.supports(instruction)) {
+        constexpr int threeWords = 12;
+        const bool movesThreeWords = bytes == laneRun(0, threeWords) && alignmentNeeded(m_gpu, instruction) == 1;
+        instruction.width = movesThreeWords ? threeWords : width;
+        if ((laneCount(bytes) != instruction.width && !nearlyFull) || !m_gpu.supports(instruction)) {
             join(halves[0], begin, width / 2);
             return join(halves[1], begin + width / 2, width / 2);
         }

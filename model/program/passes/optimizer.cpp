@@ -4,6 +4,7 @@
 
 #include "model/program/passes/optimizer.h"
 
+#include <map>
 #include <utility>
 
 namespace coalescope::ir {
@@ -55,6 +56,8 @@ public:
             int& list = isPartOfConstruct ? m_parts[open[step.depth]] : writersOfResult(step);
             m_nextInList[i] = std::exchange(list, i);
             const bool endless = step.op == Op::Repeat && m_nextInList[i] == none;
+            if (step.op == Op::SharedWrite || step.op == Op::SharedForget)
+                m_sharedWrites[step.target].push_back(i);
             if (step.op == Op::Access || step.op == Op::Barrier || endless
                 || (keepDivisions && mayTrap(step, m_constants)))
                 markStep(i);
@@ -108,6 +111,16 @@ private:
             markList(std::exchange(m_scatters[m_variableOf[reg]], none));
     }
 
+    void markSharedWrites(int array)
+    {
+        for (auto& [written, steps] : m_sharedWrites) {
+            if (array != none && written != none && written != array)
+                continue;
+            for (int index : std::exchange(steps, {}))
+                markStep(index);
+        }
+    }
+
     void follow(int index)
     {
         const ProgramStep& step = m_program.steps[index];
@@ -118,6 +131,8 @@ private:
             for (Register i = 0; i < std::ssize(variable.leaves); ++i)
                 markRegister(variable.first + i);
         }
+        if (step.op == Op::SharedRead)
+            markSharedWrites(step.target);
         // Any other step gives the same for all lanes, so it needs no branch around it.
         if (step.op >= Op::Shuffle || mayTrap(step, m_constants))
             markStep(m_parents[index]);
@@ -134,6 +149,7 @@ private:
     std::vector<int> m_parts; ///< of a construct: its Else, exits and End
     std::vector<int> m_scatters;
     std::vector<int> m_variableOf;
+    std::map<int, std::vector<int>> m_sharedWrites; ///< by array
     std::vector<int> m_pending;
 };
 
@@ -236,6 +252,7 @@ void link(Program& program)
         }
         if (blockAxisOf(step) >= 0)
             program.usesBlockIndex[blockAxisOf(step)] = true;
+        program.followsSharedValues |= step.op == Op::SharedRead;
         // A variable that is written where it was declared has no other lanes to keep.
         if ((step.op == Op::Move || step.op == Op::Scatter) && step.depth >= std::ssize(open))
             step.depth = -1;

@@ -29,16 +29,11 @@ void checkPosition(const Kernel& kernel, std::uint64_t block, int warp)
             fmt::format("there is no warp {}: a block has {}", warp, counted(kernel.warpsPerBlock(), "warp")));
 }
 
-std::vector<Diagnostic> runInTurns(const Kernel& kernel, std::uint64_t block, int firstWarp, int warps,
-                                   const RequestVisitor& visit, const Job& job)
+/// Runs the first `warps` slots of the machine to their end. Returns early if `visit` says so.
+void takeTurns(Machine& machine, int warps, const RequestVisitor& visit, const Job& job)
 {
-    checkPosition(kernel, block, firstWarp);
-    Machine machine(kernel, job, warps, false);
-    const auto warnings = [&] { return machine.findings().warnings(kernel); };
     std::vector<int> ready(static_cast<std::size_t>(warps));
     std::iota(ready.begin(), ready.end(), 0);
-    for (int slot : ready)
-        machine.start(slot, block, firstWarp + slot);
     for (std::vector<int> atBarrier; !ready.empty();) {
         job.stopIfCancelled();
         std::size_t going = 0;
@@ -49,7 +44,7 @@ std::vector<Diagnostic> runInTurns(const Kernel& kernel, std::uint64_t block, in
             if (stop != Machine::Stop::Request)
                 continue;
             if (!visit(machine.issued()))
-                return warnings();
+                return;
             ready[going++] = slot;
         }
         ready.resize(going);
@@ -58,7 +53,17 @@ std::vector<Diagnostic> runInTurns(const Kernel& kernel, std::uint64_t block, in
             std::sort(ready.begin(), ready.end());
         }
     }
-    return warnings();
+}
+
+std::vector<Diagnostic> runInTurns(const Kernel& kernel, std::uint64_t block, int firstWarp, int warps,
+                                   const RequestVisitor& visit, const Job& job)
+{
+    checkPosition(kernel, block, firstWarp);
+    Machine machine(kernel, job, warps, false);
+    for (int slot = 0; slot < warps; ++slot)
+        machine.start(slot, block, firstWarp + slot);
+    takeTurns(machine, warps, visit, job);
+    return machine.findings().warnings(kernel);
 }
 
 /// `value * numerator / denominator`, rounded.
@@ -133,7 +138,9 @@ private:
             // A warp that keeps its registers from block to block is set up once.
             constexpr int mostRegisters = 1 << 16;
             const int warps = m_kernel.warpsPerBlock();
-            const bool keepsWarps = m_blocks > m_threads && m_kernel.program->registers <= mostRegisters / warps;
+            const bool runsTogether = m_kernel.program->followsSharedValues;
+            const bool keepsWarps
+                = runsTogether || (m_blocks > m_threads && m_kernel.program->registers <= mostRegisters / warps);
             Machine machine(m_kernel, m_job, keepsWarps ? warps : 1, true);
             while ((index = m_next.fetch_add(m_batch)) < m_blocks) {
                 for (const std::uint64_t end = std::min(index + m_batch, m_blocks); index < end && index < m_failedAt;
@@ -142,8 +149,11 @@ private:
                     const std::uint64_t block = blockAt(index);
                     for (int warp = 0; warp < warps; ++warp) {
                         machine.start(keepsWarps ? warp : 0, block, warp);
-                        machine.run(keepsWarps ? warp : 0);
+                        if (!runsTogether)
+                            machine.run(keepsWarps ? warp : 0);
                     }
+                    if (runsTogether)
+                        takeTurns(machine, warps, {}, m_job);
                 }
                 if (index >= m_failedAt)
                     return;
@@ -211,7 +221,11 @@ private:
 std::vector<Diagnostic> runWarp(const Kernel& kernel, std::uint64_t block, int warp, const RequestVisitor& visit,
                                 const Job& job)
 {
-    return runInTurns(kernel, block, warp, 1, visit, job);
+    if (!kernel.program->followsSharedValues)
+        return runInTurns(kernel, block, warp, 1, visit, job);
+    checkPosition(kernel, block, warp);
+    const auto visitOwn = [&](const IssuedRequest& issued) { return issued.position.warp != warp || visit(issued); };
+    return runBlock(kernel, block, visitOwn, job);
 }
 
 std::vector<Diagnostic> runBlock(const Kernel& kernel, std::uint64_t block, const RequestVisitor& visit, const Job& job)

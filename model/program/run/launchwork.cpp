@@ -17,7 +17,7 @@ void checkLaunchWork(const Kernel& kernel, std::uint64_t blocks, const Job& job)
     ir::Machine machine(kernel, job, 1, true);
     const auto workIn = [&](std::uint64_t block) {
         machine.start(0, block, 0);
-        machine.run(0);
+        while (machine.run(0) != ir::Machine::Stop::Done) { }
         return machine.work();
     };
     // A machine's first warp also fills its memos.

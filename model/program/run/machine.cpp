@@ -88,6 +88,9 @@ void Machine::start(int slot, std::uint64_t block, int index)
         warp.blockIndex = m_kernel.grid.position(block);
     warp.position = {block, index};
     std::fill(warp.occurrences.begin(), warp.occurrences.end(), 0);
+    if (index == 0)
+        m_sharedValues.clear();
+    m_loopWatch = {};
     m_work = 0;
     m_nextCheck = workBetweenChecks;
     m_shapes.takeWork();
@@ -95,16 +98,14 @@ void Machine::start(int slot, std::uint64_t block, int index)
         collectShapes();
 }
 
-void Machine::checkLimits(const ProgramStep& loop)
+void Machine::checkLimits(const Warp& warp)
 {
     m_job.stopIfCancelled();
     m_work += m_shapes.takeWork();
     m_nextCheck = m_work + workBetweenChecks;
-    if (m_work > limits::runWork) {
-        m_program.source->exceed(loop.span,
-                                 fmt::format("this loop is still running at the limit of {} steps: it may never end",
-                                             grouped(limits::runWork)));
-    }
+    const auto isLoop = [](const OpenConstruct& construct) { return construct.opener->op == Op::Loop; };
+    const auto outermost = std::find_if(warp.constructs.begin(), warp.constructs.end(), isLoop);
+    m_loopWatch.check(m_program, *outermost->opener, warp.registers, m_work);
     if (m_shapes.size() > m_shapeLimit)
         collectShapes();
 }
@@ -289,7 +290,7 @@ Machine::Stop Machine::run(int slot)
             continue;
         case Op::Barrier:
             ++warp.phase;
-            if (!m_counting)
+            if (!m_counting || m_program.followsSharedValues)
                 return pause(next, Stop::Barrier);
             continue;
         case Op::Block:
@@ -322,7 +323,7 @@ Machine::Stop Machine::run(int slot)
             next = first + step.target;
             m_work += static_cast<std::uint64_t>(&step - next) + 1;
             if (m_work > m_nextCheck)
-                checkLimits(next[-1]);
+                checkLimits(warp);
             continue;
         case Op::End:
             active |= constructs[step.depth].waiting | constructs[step.depth].others;

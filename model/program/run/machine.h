@@ -1,11 +1,14 @@
 #pragma once
 
 #include "model/program/run/findings.h"
+#include "model/program/run/loopwatch.h"
 #include "model/program/run/shapes.h"
+#include "model/program/run/sharedvalues.h"
 
 namespace coalescope::ir {
 
-/// Runs warps of one kernel on one thread. A warp stops at each request and barrier, unless requests are being counted.
+/// Runs warps of one kernel on one thread. A warp stops at each request and barrier. While requests are being counted
+/// it stops only at barriers, and only if values pass through shared memory.
 class Machine {
 public:
     enum class Stop : std::uint8_t { Request, Barrier, Done };
@@ -13,6 +16,7 @@ public:
     /// Holds `warps` warps at a time, numbered from 0. `kernel` and `job` must outlive it.
     Machine(const Kernel& kernel, const Job& job, int warps, bool counting);
 
+    /// Warp 0 begins a new block.
     void start(int slot, std::uint64_t block, int warp);
     /// Throws InputError at a limit or a division by zero, and Cancelled.
     Stop run(int slot);
@@ -78,13 +82,15 @@ private:
     void arithmetic(const ProgramStep& step, WarpValue& result, const WarpValue& a, const WarpValue& b);
     WarpValue blend(LaneMask lanes, const WarpValue& a, const WarpValue& b);
     bool access(Warp& warp, const ProgramStep& step, LaneMask active);
-    void checkLimits(const ProgramStep& loop);
+    void checkLimits(const Warp& warp);
 
     // machinelanes.cpp
     WarpValue coordinate(const Warp& warp, Coordinate which);
     void laneStep(Warp& warp, const ProgramStep& step, LaneMask active);
     WarpValue gather(const Warp& warp, const ProgramStep& step, LaneMask active);
     void scatter(Warp& warp, const ProgramStep& step, LaneMask active);
+    WarpValue readShared(const Warp& warp, const ProgramStep& step, LaneMask active);
+    void writeShared(const Warp& warp, const ProgramStep& step, LaneMask active);
     void checkDivisor(const Warp& warp, const ProgramStep& step, LaneMask active) const;
     void abandon(Warp& warp, const ProgramStep& branch, LaneMask lanes);
     void collectShapes();
@@ -117,6 +123,9 @@ private:
     std::vector<SiteTotals> m_totals;
     IssuedRequest m_issued;
     Findings m_findings;
+    SharedValues m_sharedValues;
+    std::uint64_t m_sharedWrites = 0;
+    LoopWatch m_loopWatch;
     std::uint64_t m_work = 0;
     std::uint64_t m_nextCheck = 0;
 };

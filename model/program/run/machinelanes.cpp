@@ -102,8 +102,12 @@ void Machine::laneStep(Warp& warp, const ProgramStep& step, LaneMask active)
         makeUnknown(result, a.unknown & active ? ~LaneMask{0} : 0, a.cause);
     } else if (step.op == Op::Gather) {
         result = gather(warp, step, active);
-    } else {
+    } else if (step.op == Op::SharedRead) {
+        result = readShared(warp, step, active);
+    } else if (step.op == Op::Scatter) {
         return scatter(warp, step, active);
+    } else {
+        return writeShared(warp, step, active);
     }
     warp.registers[step.result] = result;
 }
@@ -153,6 +157,44 @@ void Machine::scatter(Warp& warp, const ProgramStep& step, LaneMask active)
     });
 }
 
+WarpValue Machine::readShared(const Warp& warp, const ProgramStep& step, LaneMask active)
+{
+    const WarpValue& address = warp.registers[step.a];
+    LaneValues values{};
+    LaneMask missing = ~active | address.unknown;
+    std::uint32_t cause = address.unknown & active ? address.cause : warp.registers[step.b].cause;
+    for (int lane : Lanes(active & ~address.unknown)) {
+        const std::int64_t offset = addScaled(m_shapes.at(address, lane), biasOf(Space::Shared), -1);
+        const SharedValues::Found found = m_sharedValues.read({warp.position.warp, warp.phase}, offset, step.type);
+        values[lane] = found.value.value_or(0);
+        missing |= found.value ? 0 : laneBit(lane);
+        cause = found.cause.value_or(cause);
+    }
+    WarpValue result = m_shapes.intern(values);
+    makeUnknown(result, missing, cause);
+    return result;
+}
+
+void Machine::writeShared(const Warp& warp, const ProgramStep& step, LaneMask active)
+{
+    const WarpValue& address = warp.registers[step.a];
+    const WarpValue& given = warp.registers[step.b];
+    if (address.unknown & active)
+        return m_sharedValues.clear();
+    const SharedValues::Visitor writer{warp.position.warp, warp.phase, ++m_sharedWrites};
+    const bool forgets = step.op == Op::SharedForget;
+    for (int lane : Lanes(active)) {
+        SharedValues::Found stored;
+        if (given.unknown & laneBit(lane))
+            stored.cause = given.cause;
+        else if (!forgets)
+            stored.value = m_shapes.at(given, lane);
+        m_sharedValues.write(writer, addScaled(m_shapes.at(address, lane), biasOf(Space::Shared), -1),
+                             forgets ? static_cast<int>(step.number) : bytesOf(step.type), stored);
+        ++m_work;
+    }
+}
+
 void Machine::checkDivisor(const Warp& warp, const ProgramStep& step, LaneMask active) const
 {
     const WarpValue& divisor = warp.registers[step.b];
@@ -185,6 +227,8 @@ void Machine::abandon(Warp& warp, const ProgramStep& branch, LaneMask lanes)
     bool skipsAccess = false;
     for (const ProgramStep* step = from; step != to; ++step) {
         skipsAccess |= step->op == Op::Access;
+        if (step->op == Op::SharedWrite || step->op == Op::SharedForget)
+            m_sharedValues.clear();
         if (step->result)
             makeUnknown(warp.registers[step->result], lanes, cause);
         if (step->op != Op::Scatter)

@@ -31,7 +31,8 @@ void Machine::prepareSites()
     for (const AccessSite& site : m_kernel.sites) {
         const Instruction& instruction = site.instruction;
         SiteFacts facts{biasOf(instruction.space),
-                        std::max(shiftPeriod(*m_kernel.gpu, instruction), instruction.width) - 1};
+                        std::max(shiftPeriod(*m_kernel.gpu, instruction), alignmentNeeded(*m_kernel.gpu, instruction))
+                            - 1};
         if (countsWavefronts(instruction.space) && site.array >= 0) {
             const ArrayInfo& array = m_kernel.arrays[site.array];
             const std::uint64_t bytes = declaredBytes(array);
@@ -109,7 +110,7 @@ bool Machine::issue(Warp& warp, const ProgramStep& step, LaneMask active)
     m_issued.position = warp.position;
     m_issued.position.occurrence = warp.occurrences[step.target];
     m_issued.phase = warp.phase;
-    const LaneMask misaligned = misalignedLanes(request);
+    const LaneMask misaligned = misalignedLanes(*m_kernel.gpu, request);
     if (misaligned) {
         m_findings.add(Diagnostic::Kind::Misaligned, step.span, warp.position.block, [&] {
             const int lane = firstLane(misaligned);

@@ -10,6 +10,7 @@ coalescope_suites(model_tests
     mergetest.cpp
     patterntest.cpp
     randomkerneltest.cpp
+    realcodetest.cpp
     unknownvaluetest.cpp)
 
 add_executable(kernel_benchmark EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/benchmarks/kernel.cpp)

@@ -93,7 +93,7 @@ private slots:
         }
     }
 
-    void atomicsEqualTheirCountersUnlessTheyLoop()
+    void atomicsEqualTheirCounters()
     {
         const std::string folder = sourcePath("tests/data/h100/atomics/");
         int equal = 0;
@@ -110,12 +110,11 @@ private slots:
             const std::uint64_t cost
                 = counted.total(isGlobal ? Space::Global : Space::Shared, Operation::Atomic).cost();
             const bool loops = record["compiled"] == "loop";
-            QVERIFY2(loops ? cost <= measured : cost == measured,
-                     fmt::format("{} gave {}", record.dump(), cost).c_str());
+            QVERIFY2(cost == measured, fmt::format("{} gave {}", record.dump(), cost).c_str());
             QCOMPARE(counted.warnings().contains("compare-and-swap"), loops);
-            equal += !loops;
+            ++equal;
         }
-        QCOMPARE(equal, 28);
+        QCOMPARE(equal, 37);
     }
 
     void aKernelKnownToDifferSaysSo()

@@ -95,9 +95,10 @@ private:
         switch (column) {
         case Where:
             if (row.isInHeader)
-                return QString("%1:%2").arg(qt(row.place.file).section('/', -1)).arg(row.place.line);
+                return QString("%1:%2").arg(qt(row.place.file).section('/', -1)).arg(row.place.line)
+                    + qt(row.callerText());
             if (row.place.line > 0)
-                return QString::number(row.place.line);
+                return QString::number(row.place.line) + qt(row.callerText());
             return row.pc ? QString::number(*row.pc, 16).rightJustified(4, '0') : QString();
         case Access:
             return qt(row.label) + (row.parts > 1 ? QString(" (%1/%2)").arg(row.part + 1).arg(row.parts) : QString());

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <utility>
+#include <vector>
 
 namespace coalescope::cuda {
 
@@ -36,13 +37,26 @@ public:
     int pathOf(const Node& call)
     {
         const int unused = static_cast<int>(m_paths.size()) + 1;
-        return m_paths.try_emplace({m_current->path, &call}, unused).first->second;
+        const auto [found, isNew] = m_paths.try_emplace({m_current->path, &call}, unused);
+        if (isNew)
+            m_origins.push_back(found->first);
+        return found->second;
+    }
+
+    /// Where the calls that led here stand, innermost first.
+    std::vector<Span> calls() const
+    {
+        std::vector<Span> spans;
+        for (int path = m_current->path; path > 0; path = m_origins[path - 1].first)
+            spans.push_back(m_origins[path - 1].second->span);
+        return spans;
     }
 
 private:
     ActiveCall m_outermost;
     ActiveCall* m_current = &m_outermost;
     std::map<std::pair<int, const Node*>, int> m_paths;
+    std::vector<std::pair<int, const Node*>> m_origins; ///< of each path from 1: the path before it, and the call
 };
 
 } // namespace coalescope::cuda

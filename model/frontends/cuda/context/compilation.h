@@ -29,7 +29,7 @@ struct Compilation {
     std::vector<Diagnostic> warnings;
     Parameters parameters;
     Preprocessor preprocessor;
-    TypeTable types;
+    TypeTable types{gpu.cudaArch == 0};
 };
 
 /// What a pass lowers.

@@ -29,14 +29,19 @@ Operand constantOfType(Scalar type, std::int64_t integer)
     return constant(evaluate(Op::Convert, type, integer, static_cast<int>(Scalar::I64)));
 }
 
+bool mayMeanThread(const Parameter& parameter)
+{
+    return parameter.kind == Parameter::Kind::FreeName
+        && isOneOf(lowered(parameter.name), "i t x id idx index gid thread");
+}
+
 std::string assumptionAbout(const Parameter& parameter)
 {
     if (parameter.kind == Parameter::Kind::TemplateType)
         return fmt::format("{} has no definition, so {} is assumed", parameter.name, parameter.typeName);
 
     std::string sentence = fmt::format("{} has no value, so {} is assumed", parameter.name, parameter.value);
-    constexpr std::string_view threadNames = "i t x id idx index gid thread";
-    if (parameter.kind == Parameter::Kind::FreeName && isOneOf(lowered(parameter.name), threadNames))
+    if (mayMeanThread(parameter))
         sentence += "; for the thread's index, write threadIdx.x";
     return sentence;
 }
@@ -117,7 +122,10 @@ void ParameterValues::warnOfInvented(const std::vector<Parameter>& parameters)
         const auto use = m_firstUses.find(parameter.name);
         const Place place = use == m_firstUses.end() ? Place() : m_unit.source->place(use->second);
         addWarning(m_compilation.warnings,
-                   {Diagnostic::Kind::Invented, assumptionAbout(parameter), place, {parameter.name}});
+                   {Diagnostic::Kind::Invented,
+                    assumptionAbout(parameter),
+                    place,
+                    {parameter.name, {}, mayMeanThread(parameter) ? "threadIdx.x" : ""}});
     }
 }
 

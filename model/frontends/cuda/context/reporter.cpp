@@ -2,6 +2,8 @@
 
 #include "model/frontends/cuda/context/passcontext.h"
 
+#include <fmt/format.h>
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -45,6 +47,17 @@ void Reporter::warnOfGuess(const Node& node, const std::string& cause, std::stri
 {
     if (m_mode != Mode::Host)
         addWarning(m_compilation.warnings, about(Diagnostic::Kind::Guessed, node, cause, subject));
+}
+
+void Reporter::tellReading(const Node& name, const std::string& reading, const std::string& otherValue)
+{
+    const bool isChosen = m_compilation.parameters.given(name.text);
+    const std::string cause = isChosen ? fmt::format("{} is set to be {}", name.text, reading)
+                                       : fmt::format("{} is not declared, so it is taken to be {}", name.text, reading);
+    Diagnostic diagnostic
+        = about(isChosen ? Diagnostic::Kind::Remark : Diagnostic::Kind::Guessed, name, cause, name.text);
+    diagnostic.subject.otherValue = otherValue;
+    addWarning(m_compilation.warnings, std::move(diagnostic));
 }
 
 void Reporter::guess(const Node& node, const std::string& cause, Diagnostic::Kind kind)

@@ -27,6 +27,8 @@ public:
     void warn(Diagnostic::Kind kind, const Node& node, const std::string& cause, std::string_view subject = {});
     /// For a guess that is made once and then remembered, so that its warning must outlast a roll-back.
     void warnOfGuess(const Node& node, const std::string& cause, std::string_view subject = {});
+    /// Says how a name that nothing declares is read. It is a guess unless the user has set the name.
+    void tellReading(const Node& name, const std::string& reading, const std::string& otherValue);
     /// For a choice that may be wrong. Host code cannot go on from one, so there it is an error.
     void guess(const Node& node, const std::string& cause, Diagnostic::Kind kind = Diagnostic::Kind::Guessed);
 

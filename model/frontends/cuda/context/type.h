@@ -51,11 +51,12 @@ struct Value {
 
 using Values = std::vector<Value>;
 
-/// What a name stands for. One of the three is set.
+/// What a name stands for. One of the four is set.
 struct Symbol {
     Value value;
     const Type* type = nullptr;
     const Node* typeTemplate = nullptr;
+    std::shared_ptr<const std::vector<Symbol>> pack;
 };
 
 using Symbols = std::vector<Symbol>;
@@ -87,7 +88,7 @@ struct Type {
     bool pointsToVolatile = false;
     int depth = 0; ///< of the structs and arrays inside it
     const Type* element = nullptr; ///< of a Pointer or an Array
-    std::int64_t count = 0; ///< of an Array, -1 if not declared; the threads of a Group
+    std::int64_t count = 0; ///< of an Array, -1 if not declared; of a Group or a compiler's vector
     const Type* parent = nullptr; ///< the Group that a tile was cut from, if that is known
     std::int64_t dataBytes = 0; ///< of a Struct, without the padding at its end
     std::vector<Field> fields;

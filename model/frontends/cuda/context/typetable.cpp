@@ -2,10 +2,12 @@
 
 #include "model/frontends/cuda/syntax/keywords.h"
 #include "model/memory/elementtype.h"
+#include "model/support/error.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -19,8 +21,9 @@ constexpr std::size_t longestInnerName = 80;
 
 } // namespace
 
-TypeTable::TypeTable()
-    : m_void(add({.name = "void"}))
+TypeTable::TypeTable(bool isHip)
+    : m_isHip(isHip)
+    , m_void(add({.name = "void"}))
 {
     // In the order of Scalar.
     for (const char* name : {"bool", "char", "unsigned char", "short", "unsigned short", "int", "unsigned int",
@@ -74,6 +77,8 @@ const Type* TypeTable::makeBuiltIn(std::string_view name)
     if (component) {
         type.kind = Type::Kind::Struct;
         type.isVector = true;
+        if (m_isHip && element->components == 4 && !name.ends_with("_16a"))
+            type.alignment = element->bytes;
         for (int i = 0; i < element->components; ++i)
             type.fields.push_back({std::string_view("xyzwabcd").substr(i, 1), component, i * component->bytes});
     } else {
@@ -111,6 +116,29 @@ const Type* TypeTable::arrayOf(const Type* element, std::int64_t count)
                      .count = count});
     }
     return found;
+}
+
+const Type* TypeTable::vectorOf(const Type* element, std::int64_t count)
+{
+    constexpr std::int64_t mostElements = 64;
+    if (!element->isNumber() || count < 1 || count > mostElements)
+        throw InputError(fmt::format("a vector must have from 1 to {} numbers", mostElements));
+    const Type*& found = m_derived[{Type::Kind::Struct, element, count}];
+    if (found)
+        return found;
+    const auto bytes = static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(count * element->bytes)));
+    Type type{.kind = Type::Kind::Struct,
+              .name = fmt::format("{} × {}", element->name, count),
+              .bytes = bytes,
+              .alignment = bytes,
+              .isVector = true,
+              .count = count};
+    for (std::int64_t i = 0; i < count; ++i) {
+        const std::string_view name
+            = count <= 4 ? std::string_view("xyzw").substr(i, 1) : *m_fieldNames.insert(fmt::format("s{:x}", i)).first;
+        type.fields.push_back({name, element, i * element->bytes});
+    }
+    return found = add(std::move(type));
 }
 
 const Type* TypeTable::group(std::int64_t threads, const Type* parent)

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -18,7 +19,8 @@ public:
     /// A struct or enum by its declaration, the scope around it and its template arguments.
     using DeclaredTypes = std::map<std::tuple<const Node*, const Scope*, std::string>, const Type*>;
 
-    TypeTable();
+    /// HIP aligns a vector of four 8-byte numbers to all its 32 bytes.
+    explicit TypeTable(bool isHip);
 
     const Type* none() const { return m_void; }
     const Type* of(Scalar scalar) const { return m_scalars[static_cast<std::size_t>(scalar)]; }
@@ -31,6 +33,8 @@ public:
     const Type* builtIn(std::string_view name);
     const Type* pointerTo(const Type* element, bool isVolatile = false);
     const Type* arrayOf(const Type* element, std::int64_t count);
+    /// As `ext_vector_type` declares it. Throws InputError.
+    const Type* vectorOf(const Type* element, std::int64_t count);
     const Type* group(std::int64_t threads, const Type* parent = nullptr);
     const Type* opaque(std::string_view name);
     /// A type that equals no other.
@@ -41,12 +45,14 @@ public:
 private:
     const Type* makeBuiltIn(std::string_view name);
 
+    bool m_isHip;
     std::deque<Type> m_all;
     const Type* m_void;
     std::vector<const Type*> m_scalars;
     std::map<std::string, const Type*, std::less<>> m_named;
     std::map<std::tuple<Type::Kind, const Type*, std::int64_t>, const Type*> m_derived;
     DeclaredTypes m_declared;
+    std::set<std::string> m_fieldNames; ///< of long vectors
 };
 
 } // namespace coalescope::cuda

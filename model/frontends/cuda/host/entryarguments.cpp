@@ -102,7 +102,7 @@ std::optional<Symbol> EntryArguments::givenFunctionOrTemplate(TemplateParameterN
 /// A type or a number is the user's to set, and starts as what is `known`.
 Symbol EntryArguments::templateArgument(TemplateParameterNode parameter, const Symbol& known)
 {
-    if (known.typeTemplate || (known.value.type && known.value.type->isClosure()))
+    if (known.typeTemplate || known.pack || (known.value.type && known.value.type->isClosure()))
         return known;
     if (parameter.isType())
         return {.type = m_typeResolver.parameterType(parameter.name(), known.type, parameter)};
@@ -123,7 +123,8 @@ Symbol EntryArguments::templateArgument(TemplateParameterNode parameter, const S
 /// Each scalar in a struct is a parameter of its own, such as "A.width".
 Value EntryArguments::argument(VariableNode declaration, const Type* type, const Value* passed)
 {
-    constexpr std::size_t mostFields = 256;
+    // Host code passes huge structs around, and more than 64 parameters cannot be told apart by their taint.
+    const std::size_t mostFields = m_mode == Mode::Host ? 16 : 256;
     const Value variable = m_places.temporary(type, declaration);
     m_places.clobber(variable.operand, m_unknowns.because(declaration, "the argument {}", declaration.name()));
     for (const auto& [path, leaf] : type->namedLeaves(mostFields)) {

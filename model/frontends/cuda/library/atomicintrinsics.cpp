@@ -60,11 +60,14 @@ IntrinsicResult atomic(const IntrinsicCall& call)
                         !lowering.statements.discards(call.node), lowering.accesses.isIn(Space::Shared, place)};
     if (isLoopOfSwaps(use, call.gpu()) && lowering.mode == Mode::Kernel) {
         lowering.reporter.warn(Diagnostic::Kind::Optimised, call.node,
-                               fmt::format("this add of a {} becomes a compare-and-swap loop, which repeats until each "
-                                           "lane has had its turn: its count is a lower bound",
+                               fmt::format("this add of a {} becomes a compare-and-swap loop, and its count is a lower "
+                                           "bound: the loop's loads are left out, and other warps can make it repeat",
                                            place.type->name));
     }
-    lowering.accesses.request(place, {.operation = Operation::Atomic, .acting = actingLanesOf(use, call.gpu())});
+    lowering.accesses.request(place,
+                              {.operation = Operation::Atomic,
+                               .acting = actingLanesOf(use, call.gpu()),
+                               .isSwapLoop = isLoopOfSwaps(use, call.gpu()) && call.gpu().cudaArch >= 700});
     const Operand why = call.unknownResult();
     lowering.places.clobber(place.operand, why);
     return lowering.places.unknownValue(place.type, call.node, why);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,26 @@ void inheritPlacement(Value& element, const Value& array, const Operand& positio
     element.objectSource = array.objectSource;
 }
 
+using NamedPacks = std::vector<std::pair<std::string_view, std::shared_ptr<const Symbols>>>;
+
+/// The packs in scope that some code names.
+NamedPacks packsIn(const Node& code, const Scopes& scopes)
+{
+    NamedPacks packs;
+    for (std::vector<const Node*> pending{&code}; !pending.empty();) {
+        const Node& root = *pending.back();
+        pending.pop_back();
+        walk(root, [&](const Node& part) {
+            const Symbol* symbol = part.is(Syntax::Name) ? scopes.local(part.text) : nullptr;
+            if (symbol && symbol->pack)
+                packs.emplace_back(part.text, symbol->pack);
+            if (part.qualifier)
+                pending.push_back(part.qualifier);
+        });
+    }
+    return packs;
+}
+
 } // namespace
 
 Expressions::Expressions(Lowering& parts)
@@ -39,6 +60,7 @@ Expressions::Expressions(Lowering& parts)
     , m_builder(parts.builder)
     , m_budget(parts.budget)
     , m_reporter(parts.reporter)
+    , m_scopes(parts.scopes)
     , m_parameterValues(parts.parameterValues)
     , m_typeResolver(parts.typeResolver)
     , m_unknowns(parts.unknowns)
@@ -92,6 +114,7 @@ Value Expressions::lowerByKind(const Node& node)
     case Syntax::Cast: return cast(CastNode(node));
     case Syntax::SizeOf: return sizeOf(SizeOfNode(node));
     case Syntax::Lambda: return m_calls.lambda(LambdaNode(node));
+    case Syntax::Fold: return fold(FoldNode(node));
     case Syntax::Launch: return launch(LaunchNode(node));
     // These are lowered once they meet the type that they initialise.
     case Syntax::List:
@@ -145,7 +168,9 @@ Value Expressions::subscript(SubscriptNode node)
     if (m_identifiers.isUndeclared(*root))
         m_identifiers.assumeArray(*root, rank);
 
-    const Value indexed = lower(node.array());
+    Value indexed = lower(node.array());
+    if (indexed.isStruct() && indexed.type->isVector && indexed.type->count > 0)
+        indexed.type = m_types.arrayOf(indexed.type->fields.front().type, indexed.type->count);
     if (indexed.isStruct()) {
         if (const auto result = m_operators.overloaded("[]", {indexed, lower(node.index())}, node))
             return *result;
@@ -237,6 +262,12 @@ Value Expressions::cast(CastNode node)
 Value Expressions::sizeOf(SizeOfNode node)
 {
     const Node& operand = node.operand();
+    if (node.countsPack()) {
+        const NamedPacks packs = packsIn(operand, m_scopes);
+        if (packs.empty())
+            m_reporter.fail(operand, fmt::format("{} is no pack of template arguments", operand.text));
+        return m_types.number(Scalar::U64, constant(std::ssize(*packs.front().second)));
+    }
     const Type* type
         = m_identifiers.isUndeclared(operand) ? m_typeResolver.typeOf(operand) : m_typeResolver.tryType(operand);
     if (!type)
@@ -244,6 +275,51 @@ Value Expressions::sizeOf(SizeOfNode node)
     if (type->isOpaque())
         return m_types.number(Scalar::U64, m_unknowns.because(node, "the size of {}", type->name));
     return m_types.number(Scalar::U64, constant(node.asksAlignment() ? type->alignment : type->bytes));
+}
+
+Value Expressions::fold(FoldNode node)
+{
+    const bool foldsRight = node.beforeDots() && !packsIn(*node.beforeDots(), m_scopes).empty();
+    const Node* pattern = foldsRight ? node.beforeDots() : node.afterDots();
+    const Node* start = foldsRight ? node.afterDots() : node.beforeDots();
+    const NamedPacks packs = pattern ? packsIn(*pattern, m_scopes) : NamedPacks();
+    const auto isOfOtherLength = [&](const auto& pack) { return pack.second->size() != packs.front().second->size(); };
+    if (packs.empty() || std::any_of(packs.begin(), packs.end(), isOfOtherLength))
+        m_reporter.fail(node, "a fold needs packs of template arguments, all of one length");
+
+    Values terms;
+    if (start && !foldsRight)
+        terms.push_back(rvalue(*start));
+    for (std::size_t i = 0; i < packs.front().second->size(); ++i) {
+        const auto inside = m_scopes.enterBlock();
+        for (const auto& [name, pack] : packs)
+            m_scopes.bind(name, (*pack)[i]);
+        terms.push_back(rvalue(*pattern));
+    }
+    if (start && foldsRight)
+        terms.push_back(rvalue(*start));
+    if (terms.empty())
+        return m_types.number(Scalar::Bool, constant(node.op() == "&&"));
+
+    Value result = foldsRight ? terms.back() : terms.front();
+    for (std::size_t i = 1; i < terms.size(); ++i)
+        result = foldsRight ? folded(node.op(), terms[terms.size() - 1 - i], result, node)
+                            : folded(node.op(), result, terms[i], node);
+    return result;
+}
+
+Value Expressions::folded(std::string_view op, const Value& left, const Value& right, const Node& node)
+{
+    if (op == ",")
+        return right;
+    if (op != "&&" && op != "||")
+        return m_operators.arithmetic(op, left, right, node);
+    const Operand first = m_conversions.convert(left, m_types.of(Scalar::Bool), node).operand;
+    const Operand second = m_conversions.convert(right, m_types.of(Scalar::Bool), node).operand;
+    // Every term has been lowered, which is right only where none can make a request.
+    if (!first.isConstant() || !second.isConstant())
+        m_reporter.fail(node, fmt::format("a fold over {} must be of constants", op));
+    return m_types.number(Scalar::Bool, m_builder.compute(op == "&&" ? Op::And : Op::Or, Scalar::Bool, first, second));
 }
 
 Value Expressions::launch(LaunchNode node)

@@ -26,6 +26,8 @@ private:
     Value member(MemberNode node);
     Value cast(CastNode node);
     Value sizeOf(SizeOfNode node);
+    Value fold(FoldNode node);
+    Value folded(std::string_view op, const Value& left, const Value& right, const Node& node);
     Value launch(LaunchNode node);
     Value conditional(ConditionalNode node);
     Value knownArm(ConditionalNode node, bool holds);
@@ -38,6 +40,7 @@ private:
     Builder& m_builder;
     Budget& m_budget;
     Reporter& m_reporter;
+    Scopes& m_scopes;
     ParameterValues& m_parameterValues;
     TypeResolver& m_typeResolver;
     Unknowns& m_unknowns;

@@ -1,6 +1,9 @@
 #include "model/frontends/cuda/lower/identifiers.h"
 
+#include "model/frontends/cuda/lower/expressions.h"
 #include "model/frontends/cuda/lower/lowering.h"
+#include "model/frontends/cuda/syntax/lexer.h"
+#include "model/frontends/cuda/syntax/parse.h"
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
@@ -39,6 +42,7 @@ Identifiers::Identifiers(Lowering& parts)
     , m_unknowns(parts.unknowns)
     , m_arrays(parts.arrays)
     , m_library(*parts.library)
+    , m_expressions(parts.expressions)
     , m_constants(parts.constants)
     , m_variables(parts.variables)
 {
@@ -98,15 +102,29 @@ Value Identifiers::remember(const Node& name, const Type* type, const std::vecto
     return variable;
 }
 
+/// For a name that the user has set to something such as `threadIdx.x`. Nothing if it is set to anything else.
+std::optional<Value> Identifiers::givenExpression(const Node& name)
+{
+    const std::string* text = m_parameters.given(name.text);
+    if (!text || !holdsAny(*text, {"threadIdx", "blockIdx"}) || m_mode == Mode::Host)
+        return std::nullopt;
+    std::vector<Token> tokens = tokenizeAs(m_unit, *text, name.span);
+    tokens.push_back({.span = name.span});
+    m_parameters.allow(name.text);
+    m_reporter.tellReading(name, *text, "0");
+    return m_expressions.rvalue(*parseExpression(m_unit, tokens));
+}
+
 Value Identifiers::freeParameter(const Node& name)
 {
     if (const Value* known = knownFreeName(name))
         return *known;
+    if (const auto value = givenExpression(name))
+        return *value;
     const Type* type = m_types.of(Scalar::I32);
     const ThreadName* thread = threadNameOf(name.text);
     if (thread && m_mode != Mode::Host && !m_constants.areWanted() && !m_parameters.given(name.text)) {
-        m_reporter.warnOfGuess(
-            name, fmt::format("{} is not declared, so it is taken to be {}", name.text, thread->reading), name.text);
+        m_reporter.tellReading(name, std::string(thread->reading), "0");
         const Operand meant = m_library.valueOf(*thread);
         // Only a coordinate is known from the start, as a variable's first value must be.
         if (m_mode == Mode::Kernel && thread->meaning != ThreadName::Meaning::Warp)
@@ -170,15 +188,22 @@ void Identifiers::assumeArray(const Node& name, int rank)
         row = m_types.arrayOf(row, assumedExtent);
 
     const std::string text(name.text);
-    const bool isShared = soundsShared(text);
-    std::string guess = fmt::format("{} is not declared, so it is taken to be a {} array of {}", text,
-                                    isShared ? "shared" : "global", element->name);
+    const std::string* given = m_parameters.given(text);
+    const bool isChosen = given && isOneOf(*given, "global shared");
+    const bool isShared = isChosen ? *given == "shared" : soundsShared(text);
+    std::string reading = fmt::format("a {} array of {}", isShared ? "shared" : "global", element->name);
     if (rank > 1)
-        guess += fmt::format(" with rows of {}", assumedExtent);
-    m_reporter.warnOfGuess(name, guess, text);
+        reading += fmt::format(" with rows of {}", assumedExtent);
+    m_reporter.tellReading(name, reading, isShared ? "global" : "shared");
+    // Whatever the user has set, the element is still a guess.
+    if (given)
+        m_reporter.warnOfGuess(
+            name, fmt::format("{} is not declared, so its elements are taken to be of {}", text, element->name), text);
+    m_parameters.allow(text);
 
-    const Operand address = isShared
-        ? m_arrays[m_arrays.add(text, Space::Shared, m_types.arrayOf(row, -1), nullptr, 0)].address
+    const Operand address = isShared || isChosen
+        ? m_arrays[m_arrays.add(text, isShared ? Space::Shared : Space::Global, m_types.arrayOf(row, -1), nullptr, 0)]
+              .address
         : m_arrays.addPointee(text, row, nullptr, 0);
     remember(name, m_types.pointerTo(row), {address});
 }

@@ -26,6 +26,7 @@ public:
 
 private:
     Value variableTemplate(VariableNode declaration, const Node& name);
+    std::optional<Value> givenExpression(const Node& name);
     const Value* knownFreeName(const Node& name) const;
     Value remember(const Node& name, const Type* type, const std::vector<Operand>& initial);
     const Type* guessedElement(const Node& name);
@@ -45,6 +46,7 @@ private:
     Unknowns& m_unknowns;
     Arrays& m_arrays;
     Library& m_library;
+    Expressions& m_expressions;
     Constants& m_constants;
     Variables& m_variables;
 

@@ -71,6 +71,12 @@ void Templates::bindGiven(TemplateParameters parameters, const Symbols& argument
 {
     for (std::size_t i = 0; i < std::min(arguments.size(), parameters.size()); ++i) {
         const TemplateParameterNode parameter = parameters[i];
+        if (parameter.has(Pack)) {
+            const auto rest
+                = std::make_shared<const Symbols>(arguments.begin() + static_cast<std::ptrdiff_t>(i), arguments.end());
+            scope.names.emplace_back(parameter.name(), Symbol{.pack = rest});
+            return;
+        }
         Symbol symbol = arguments[i];
         const bool suits = parameter.isType() ? symbol.type || symbol.typeTemplate : symbol.value.type != nullptr;
         if (!suits)
@@ -88,6 +94,10 @@ bool Templates::bindDefaults(TemplateParameters parameters, const ScopePointer& 
     for (const TemplateParameterNode parameter : parameters) {
         if (parameter.name().empty() || scope->find(parameter.name()))
             continue;
+        if (parameter.has(Pack)) {
+            m_scopes.bind(parameter.name(), {.pack = std::make_shared<const Symbols>()});
+            continue;
+        }
         if (!parameter.defaultArgument())
             return false;
         m_scopes.bind(parameter.name(), argument(*parameter.defaultArgument()));

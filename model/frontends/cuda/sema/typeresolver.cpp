@@ -43,6 +43,7 @@ const Type* TypeResolver::tryType(const Node& node)
     // Whether something is a reference is read from its declaration, not from its Type.
     case Syntax::ReferenceType: return typeOf(DerivedTypeNode(node).inner());
     case Syntax::ArrayType: return arrayType(DerivedTypeNode(node));
+    case Syntax::VectorType: return vectorType(VectorTypeNode(node));
     case Syntax::DeclType: return m_evaluator.typeOfExpression(DeclTypeNode(node).expression());
     case Syntax::Struct: return m_structs.structType(StructNode(node), m_globals.scopeAround(node), {});
     case Syntax::Enum: return enumType(EnumNode(node));
@@ -190,6 +191,17 @@ const Type* TypeResolver::arrayType(DerivedTypeNode array)
         m_reporter.fail(array, fmt::format("this array is larger than the limit of {}", byteSize(limits::typeBytes)));
     checkDepth(*element, array);
     return m_types.arrayOf(element, count);
+}
+
+const Type* TypeResolver::vectorType(VectorTypeNode vector)
+{
+    const Type* element = typeOf(vector.element());
+    const std::int64_t size = m_evaluator.integerConstant(vector.size());
+    try {
+        return m_types.vectorOf(element, vector.countsBytes() ? size / element->stride() : size);
+    } catch (const InputError& error) {
+        m_reporter.fail(vector, error.cause());
+    }
 }
 
 const Type* TypeResolver::enumType(EnumNode declaration)

@@ -34,6 +34,7 @@ private:
     const Type* namedType(const Node& name);
     const Type* libraryType(const Node& name);
     const Type* arrayType(DerivedTypeNode array);
+    const Type* vectorType(VectorTypeNode vector);
     const Type* enumType(EnumNode declaration);
 
     Unit& m_unit;

@@ -63,6 +63,15 @@ bool MemoryAccesses::isIn(Space space, const Value& place) const
     });
 }
 
+int MemoryAccesses::sharedTargetOf(const Value& place) const
+{
+    // All dynamic arrays are the same memory.
+    const std::vector<int>& origins = m_builder.members(place.operand.origins);
+    return origins.size() == 1 && isArrayOrigin(origins.front()) && !m_arrays[origins.front()].isDynamic
+        ? origins.front()
+        : -1;
+}
+
 void MemoryAccesses::noteNullTest(const Value& pointer, const Node& test)
 {
     if (m_mode != Mode::Kernel || !isIn(Space::Global, pointer))
@@ -102,8 +111,8 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
                         m_reporter.label(shown)));
 
     const Split split = splitOf(space, place, movement, shown);
-    if (m_gpu.movesUnaligned && space == Space::Global && split.count > 1 && split.width >= 4 && split.width < 16
-        && m_mode == Mode::Kernel) {
+    if (alignmentNeeded(m_gpu, {space, movement.operation}) == 1 && split.count > 1 && split.width >= 4
+        && split.width < 16 && m_mode == Mode::Kernel) {
         m_reporter.warn(
             Diagnostic::Kind::Optimised, shown,
             fmt::format("{} is counted in parts of {} bytes, but {} needs no alignment and moves up to 16 at once",
@@ -114,17 +123,23 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
     for (int part = 0; part < split.count; ++part) {
         const Value piece = m_places.part(place, place.type, std::int64_t{part} * split.width);
         m_builder.emit({.op = Op::Access, .target = static_cast<int>(count()), .span = shown.span}, piece.operand);
-        m_log.notes.push_back({.written = written,
-                               .part = part,
-                               .instruction = {space, movement.operation, split.width, movement.matrices},
-                               .array = array,
-                               .alignment = piece.alignment,
-                               .skew = piece.skew,
-                               .object = place.object,
-                               .isFixed = place.isVolatile || movement.bytes || movement.operation == Operation::Atomic,
-                               .isRestricted = array >= 0 && m_arrays[array].isRestricted,
-                               .acting = movement.acting});
+        m_log.notes.push_back(
+            {.written = written,
+             .part = part,
+             .instruction = {space, movement.operation, split.width, movement.matrices, movement.isSwapLoop},
+             .array = array,
+             .alignment = piece.alignment,
+             .skew = piece.skew,
+             .object = place.object,
+             .isFixed = place.isVolatile || movement.bytes || movement.operation == Operation::Atomic,
+             .isRestricted = array >= 0 && m_arrays[array].isRestricted,
+             .acting = movement.acting});
     }
+    if (space == Space::Shared && movement.operation != Operation::Load && !movement.isValueFollowed)
+        m_builder.emit({.op = Op::SharedForget,
+                        .target = sharedTargetOf(place),
+                        .number = std::int64_t{split.count} * split.width},
+                       place.operand);
 }
 
 /// The instructions that this GPU needs for the movement.
@@ -173,7 +188,8 @@ int MemoryAccesses::writtenIndex(Space space, const Value& place, const Movement
         {&shown, place.source, m_callStack.current().path, space, movement.operation, movement.ordinal},
         static_cast<int>(m_log.written.size()));
     if (isNew) {
-        m_log.written.push_back({movement.label.empty() ? m_reporter.label(shown) : movement.label, shown.span, array});
+        m_log.written.push_back({movement.label.empty() ? m_reporter.label(shown) : movement.label, shown.span, array,
+                                 m_callStack.calls()});
         m_writtenNodes.push_back(&shown);
     } else if (m_log.written[found->second].array != array) {
         m_log.written[found->second].array = -1;

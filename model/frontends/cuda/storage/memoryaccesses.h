@@ -22,6 +22,8 @@ struct Movement {
     std::string label;
     int ordinal = 0; ///< among the instructions of one `asm`
     ActingLanes acting = ActingLanes::All;
+    bool isSwapLoop = false; ///< as in Instruction
+    bool isValueFollowed = false; ///< the caller says what is stored in shared memory
 };
 
 /// Turns a use of an lvalue in memory into Access steps, and keeps the log that the passes need about them.
@@ -35,6 +37,9 @@ public:
     void noteNullTest(const Value& pointer, const Node& test);
     /// Whether the place is sure to be in this space.
     bool isIn(Space space, const Value& place) const;
+    /// The `target` of a step that follows a value at this place through shared memory.
+    int sharedTargetOf(const Value& place) const;
+
     /// A small struct in memory that a function gets by reference stays one access of the source, whatever the function
     /// does with its members.
     Value asOneObject(Value value);

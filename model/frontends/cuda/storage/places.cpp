@@ -136,12 +136,14 @@ Value Places::load(const Value& value)
 
 void Places::store(const Value& target, const Value& value)
 {
-    m_accesses.request(target, {Operation::Store});
+    const bool isShared = m_accesses.isIn(Space::Shared, target);
+    const bool isFollowed = isShared && !value.isLvalue && target.type->isInteger() && !value.operand.origins;
+    m_accesses.request(target, {.operation = Operation::Store, .isValueFollowed = isFollowed});
     if (!value.isLvalue && target.type->isScalar())
         return put(target, {0, target.type->scalar}, value.operand);
     const std::vector<int>& origins = m_builder.members(target.operand.origins);
     const bool mayBeVariable = !origins.empty() && !isArrayOrigin(origins.front());
-    if (!value.isLvalue || !mayBeVariable)
+    if (!value.isLvalue || !(mayBeVariable || isShared))
         return;
 
     // All is read before anything is written, since the two may overlap.
@@ -169,6 +171,11 @@ Operand Places::fetch(const Value& place, const Leaf& leaf)
             value = m_builder.read(variableOfOrigin(origin), address, leaf.type, value);
         else if (m_contents.has(origin) && !m_arrays[origin].firstStore)
             value = fromContents(origin, place, address, leaf.type, value);
+    }
+    if (!isFloat(leaf.type) && m_accesses.isIn(Space::Shared, place) && !m_contents.has(origins.front())) {
+        value = m_builder.emit({.op = Op::SharedRead, .type = leaf.type, .target = m_accesses.sharedTargetOf(place)},
+                               address, value, {}, true);
+        value.origins = 0;
     }
     return value;
 }
@@ -216,6 +223,12 @@ Operand Places::fromContents(int array, const Value& place, Operand address, Sca
 
 void Places::put(const Value& place, const Leaf& leaf, Operand value)
 {
+    // A pointer would lose its origins on the way, so it is not followed.
+    if (!isFloat(leaf.type) && !value.origins && !place.type->isPointer() && m_accesses.isIn(Space::Shared, place)) {
+        const Operand address = m_builder.compute(Op::Add, Scalar::I64, place.operand, constant(leaf.offset));
+        m_builder.emit({.op = Op::SharedWrite, .type = leaf.type, .target = m_accesses.sharedTargetOf(place)}, address,
+                       value);
+    }
     for (int origin : m_builder.members(place.operand.origins)) {
         if (isArrayOrigin(origin))
             continue;

@@ -8,7 +8,8 @@
 namespace coalescope::cuda {
 
 /// Lvalues, and reading and writing them. A place is in a per-thread variable, whose value is followed and costs
-/// nothing, or in memory, where each use is a request and the value is unknown unless the array has contents.
+/// nothing, or in memory, where each use is a request. A value in memory is unknown, unless the array has contents or
+/// the block has stored it in shared memory.
 class Places {
 public:
     explicit Places(Storage& parts);

@@ -48,7 +48,7 @@ bool isOfToolkit(std::string_view name)
     return isOneOf(name,
                    "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_pipeline.h mma.h "
                    "cooperative_groups.h device_launch_parameters.h device_functions.h vector_types.h cublas_v2.h "
-                   "stdio.h stdlib.h math.h");
+                   "cublas.h curand.h curand_kernel.h cufft.h cusparse.h cudnn.h nccl.h stdio.h stdlib.h math.h");
 }
 
 std::string keyBeside(std::string_view includer, std::string_view name)

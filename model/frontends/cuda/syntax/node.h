@@ -31,6 +31,7 @@ enum class Syntax : std::uint8_t {
     List, ///< in round or curly brackets
     Designated,
     Lambda,
+    Fold,
     Launch,
 
     // Types, besides Name, Struct and Enum
@@ -38,6 +39,7 @@ enum class Syntax : std::uint8_t {
     PointerType,
     ReferenceType,
     ArrayType,
+    VectorType, ///< as GCC and Clang declare one
 
     // Statements
     Block,
@@ -88,6 +90,7 @@ enum Flag : std::uint32_t {
     Scoped = 1 << 19, ///< `enum class`
     Explicit = 1 << 20,
     Virtual = 1 << 21,
+    Pack = 1 << 22, ///< a template parameter that takes the remaining arguments
 
     InDeviceMemory = SharedSpace | ConstantSpace | DeviceSpace,
 };

@@ -88,7 +88,8 @@ struct CastNode : NodeView<Syntax::Cast> {
 /// `sizeof` or `alignof`.
 struct SizeOfNode : NodeView<Syntax::SizeOf> {
     using NodeView::NodeView;
-    bool asksAlignment() const { return text() != "sizeof"; }
+    bool asksAlignment() const { return !text().starts_with("sizeof"); }
+    bool countsPack() const { return text() == "sizeof..."; }
     /// A type or an expression.
     const Node& operand() const { return part(0); }
 };
@@ -103,6 +104,14 @@ struct DesignatedNode : NodeView<Syntax::Designated> {
     using NodeView::NodeView;
     std::string_view field() const { return text(); }
     const Node& value() const { return part(0); }
+};
+
+/// `(pattern + ...)`, `(... + pattern)`, or `(first + ... + last)` where one side is the pattern.
+struct FoldNode : NodeView<Syntax::Fold> {
+    using NodeView::NodeView;
+    std::string_view op() const { return text(); }
+    const Node* beforeDots() const { return optionalPart(0); }
+    const Node* afterDots() const { return optionalPart(1); }
 };
 
 /// `kernel<<<grid, block>>>(arguments)`.
@@ -131,6 +140,14 @@ struct DerivedTypeNode : NodeView<Syntax::PointerType, Syntax::ReferenceType, Sy
     const Node& inner() const { return part(0); }
     /// Only an array can have one.
     const Node* extent() const { return optionalPart(1); }
+};
+
+/// `__attribute__((vector_size(16))) float`, or `ext_vector_type(4)`.
+struct VectorTypeNode : NodeView<Syntax::VectorType> {
+    using NodeView::NodeView;
+    const Node& element() const { return part(0); }
+    const Node& size() const { return part(1); }
+    bool countsBytes() const { return holdsText(text(), "vector_size"); }
 };
 
 // Declarations

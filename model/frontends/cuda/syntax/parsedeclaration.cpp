@@ -2,6 +2,8 @@
 
 #include "model/frontends/cuda/syntax/parser.h"
 
+#include <algorithm>
+
 namespace coalescope::cuda {
 
 const Node* Parser::declaration(Context context, const Node* templateHead)
@@ -67,19 +69,26 @@ const Node* Parser::templateDeclaration(Context context)
                 const std::size_t itemFirst = m_at;
                 if (peek().is("template"))
                     m_at = std::max(afterAngles(m_at + 1), m_at + 1);
-                if (peek(1).is("..."))
-                    m_unit.fail(peek(1).span, "variadic templates are not supported");
-                if (!isOneOf(peek().text, "typename class") || peek(2).is("::")) {
+                const bool isType = isOneOf(peek().text, "typename class") && !peek(2).is("::");
+                const bool isPack = peek(1).is("...");
+                if (!isType && !isPack) {
                     items.push_back(parameter());
                     continue;
                 }
-                take();
+                const Node* valueType = isType ? nullptr : type();
+                m_at += (isType ? 1 : 0) + (isPack ? 1 : 0);
                 const std::string_view text = peek().isWord() ? take().text : "";
-                m_names.declare(text, NameKind::Type);
-                items.push_back(make(Syntax::Alias, itemFirst, {accept("=") ? type() : nullptr}, text));
+                m_names.declare(text, isType ? NameKind::Type : NameKind::Value);
+                Node* item = isType ? make(Syntax::Alias, itemFirst, {accept("=") ? type() : nullptr}, text)
+                                    : make(Syntax::Variable, itemFirst, {valueType}, text);
+                item->flags |= isPack ? Pack : 0U;
+                items.push_back(item);
             }
         }
         expect(">");
+        const bool hasPack = std::any_of(items.begin(), items.end(), [](const Node* item) { return item->has(Pack); });
+        if (hasPack && isOneOf(peek().text, "struct class union using"))
+            m_unit.fail(peek().span, "variadic templates of types are not supported");
         result = declaration(context, make(Syntax::List, first, std::move(items)));
     }
     for (const Node* item : result->children) {
@@ -148,7 +157,7 @@ Node* Parser::variable(std::size_t first, Specifiers specifiers, const Declarato
             initializer = list();
     }
     Node* node = make(isAlias ? Syntax::Alias : Syntax::Variable, first,
-                      {declarator.type, initializer, specifiers.alignment}, text);
+                      {asVector(declarator.type, specifiers), initializer, specifiers.alignment}, text);
     node->flags |= flags;
     return node;
 }
@@ -214,6 +223,8 @@ const Node* Parser::parameter()
     if (!found.type)
         unexpected("a parameter");
     const Declarator declared = declarator(found);
+    if (peek().is("...") && peek(1).isWord())
+        m_unit.fail(peek().span, "variadic templates with a pack of arguments are not supported");
     const std::string_view text = declared.name ? declared.name->text : "";
     m_names.declare(text, NameKind::Value);
     Node* node = make(Syntax::Variable, first, {declared.type, accept("=") ? assignment() : nullptr, nullptr}, text);

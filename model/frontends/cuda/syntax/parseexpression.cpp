@@ -48,7 +48,7 @@ const Node* Parser::expression()
 {
     const std::size_t first = m_at;
     const Node* node = assignment();
-    while (accept(","))
+    while (!peek(1).is("...") && accept(","))
         node = make(Syntax::Binary, first, {node, assignment()}, ",");
     return node;
 }
@@ -78,7 +78,8 @@ const Node* Parser::binary(int lowest)
         std::size_t length = 0;
         const std::string_view text = peekOperator(length);
         const int precedence = precedenceOf(text);
-        if (precedence <= lowest)
+        const bool isFolded = peek(length).is("...") && !peek(length + 1).is(";");
+        if (precedence <= lowest || isFolded)
             return node;
         m_at += length;
         node = make(Syntax::Binary, first, {node, binary(precedence)}, text);
@@ -99,6 +100,12 @@ const Node* Parser::unary()
     }
     if (isOneOf(text, "sizeof alignof __alignof__ __alignof")) {
         take();
+        if (accept("...")) {
+            expect("(");
+            const Node* pack = name();
+            expect(")");
+            return make(Syntax::SizeOf, first, {pack}, "sizeof...");
+        }
         if (!peek().is("(") || !m_names.startsType(m_at + 1))
             return make(Syntax::SizeOf, first, {operand()}, text);
         take();
@@ -138,18 +145,7 @@ const Node* Parser::postfix()
         } else if (accept("++") || accept("--")) {
             node = make(Syntax::Postfix, first, {node}, text);
         } else if (text == "<<<" || (text == "<<" && peek(1).is("<"))) {
-            m_at += text == "<<<" ? 1 : 2;
-            Children sizes;
-            {
-                const Override angles(m_inAngles, true);
-                do
-                    sizes.push_back(assignment());
-                while (accept(","));
-            }
-            for (int i = 0; i < 3; ++i)
-                expect(">");
-            const Node* configuration = make(Syntax::List, first, std::move(sizes));
-            node = make(Syntax::Launch, first, {node, configuration, list()});
+            node = chevronLaunch(first, *node);
         } else {
             return node;
         }
@@ -169,12 +165,8 @@ const Node* Parser::primary()
             take();
         return make(Syntax::String, first);
     }
-    if (accept("(")) {
-        const Override plain(m_inAngles, false);
-        const Node* inner = expression();
-        expect(")");
-        return inner;
-    }
+    if (token.is("("))
+        return bracketed();
     // What an author left out, as in `a[i] = ...;`, is a name that nothing defines.
     if ((token.is("...") || token.is("…")) && peek(1).is(";")) {
         take();
@@ -207,19 +199,30 @@ const Node* Parser::primary()
         m_unit.fail(token.span, std::string(token.text) + " is not supported in device code");
     if ((!token.isWord() && !token.is("::")) || isOneOf(token.text, "if else for while do return"))
         unexpected("a value");
-    Node* node = name();
-    if (node->text != "hipLaunchKernelGGL")
-        return node;
-    Children items = list()->children;
-    constexpr std::ptrdiff_t firstArgument = 5;
-    if (std::ssize(items) < firstArgument)
-        unexpected("a kernel, a grid, a block, shared bytes and a stream");
-    // HIP_KERNEL_NAME(kernel<T>) hides the commas of template arguments from the macro.
-    const auto wrapper = as<CallNode>(items[0]);
-    const Node* kernel = wrapper && wrapper->arguments().size() == 1 ? wrapper->arguments().front() : items[0];
-    return make(Syntax::Launch, first,
-                {kernel, make(Syntax::List, first, {items[1], items[2], items[3]}),
-                 make(Syntax::List, first, {items.begin() + firstArgument, items.end()})});
+    return launchByCall(first, *name());
+}
+
+/// An expression in round brackets, which may be a fold.
+const Node* Parser::bracketed()
+{
+    const Override plain(m_inAngles, false);
+    const std::size_t first = m_at++;
+    const Node* before = peek().is("...") ? nullptr : expression();
+    if (before && !peek(1).is("...")) {
+        expect(")");
+        return before;
+    }
+    std::string_view op = before ? take().text : "";
+    expect("...");
+    const Node* after = nullptr;
+    if (!peek().is(")")) {
+        op = take().text;
+        after = unary();
+    }
+    if (op != "," && precedenceOf(op) == 0)
+        unexpected("an operator beside the dots");
+    expect(")");
+    return make(Syntax::Fold, first, {before, after}, op);
 }
 
 const Node* Parser::lambda()

@@ -1,4 +1,4 @@
-// The parser's entry points, and how it makes a node. The grammar is in the four files named parse….cpp.
+// The parser's entry points, and how it makes a node. The grammar is in the files named parse….cpp.
 
 #include "model/frontends/cuda/syntax/parser.h"
 

@@ -24,6 +24,8 @@ private:
         const Node* type = nullptr;
         const Node* alignment = nullptr;
         const Node* definition = nullptr; ///< a struct or enum that was defined on the way
+        const Node* vectorSize = nullptr;
+        std::string_view vectorAttribute;
         std::uint32_t flags = 0;
     };
 
@@ -57,11 +59,17 @@ private:
     const Node* unary();
     const Node* postfix();
     const Node* primary();
+    const Node* bracketed();
     const Node* lambda();
     const Node* list();
     const Node* typeOrExpression();
     Node* name(bool isType = false);
     std::string_view operatorName();
+
+    // parselaunch.cpp
+    const Node* launchedKernel(const Node& written) const;
+    const Node* chevronLaunch(std::size_t first, const Node& kernel);
+    const Node* launchByCall(std::size_t first, const Node& callee);
 
     // parsedeclaration.cpp
     const Node* declaration(Context context, const Node* templateHead = nullptr);
@@ -77,6 +85,7 @@ private:
     // parsetype.cpp
     bool attribute(Specifiers& specifiers);
     Specifiers specifiers(const Node* templateHead = nullptr);
+    const Node* asVector(const Node* element, Specifiers& specifiers);
     bool startsConstructor() const;
     const Node* basicType();
     const Node* structType(Specifiers& outer, const Node* templateHead);

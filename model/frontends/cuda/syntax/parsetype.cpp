@@ -19,12 +19,25 @@ bool Parser::attribute(Specifiers& specifiers)
     for (bool first = true; m_at < end; first = false) {
         const std::string_view word = take().text;
         specifiers.flags |= isOneOf(word, "packed __packed__") ? Packed : 0U;
-        if (isOneOf(word, "vector_size __vector_size__ ext_vector_type"))
-            m_unit.fail(peek().span, "compiler vector types are not supported: use float4 or an aligned struct");
+        if (isOneOf(word, "vector_size __vector_size__ ext_vector_type __ext_vector_type__") && accept("(")) {
+            specifiers.vectorSize = assignment();
+            specifiers.vectorAttribute = word;
+        }
         if (((first && aligns) || isOneOf(word, "aligned __aligned__ align")) && accept("("))
             specifiers.alignment = typeOrExpression();
     }
     return true;
+}
+
+/// Uses up the attribute of a vector, if there is one.
+const Node* Parser::asVector(const Node* element, Specifiers& specifiers)
+{
+    if (!element || !specifiers.vectorSize)
+        return element;
+    Node* vector = make(Syntax::VectorType, m_at - 1, {element, std::exchange(specifiers.vectorSize, nullptr)},
+                        specifiers.vectorAttribute);
+    vector->span = vector->span.joined(element->span);
+    return vector;
 }
 
 /// A constructor, destructor or conversion, which have no type in front.
@@ -49,6 +62,7 @@ Parser::Specifiers Parser::specifiers(const Node* templateHead)
             found.flags |= *flags;
             m_at += word == "extern" && peek(1).kind == Token::Kind::String ? 2 : 1;
         } else if (found.type || (!peek().isWord() && word != "::") || startsConstructor()) {
+            found.type = asVector(found.type, found);
             return found;
         } else if (isTypeWord(word)) {
             found.type = basicType();

@@ -324,6 +324,9 @@ void readInstructionLine(const AccelSimDialect& dialect, const Line& line, Batch
     // These have columns of their own, and no lane addresses.
     if (opcode.kind == Opcode::Kind::Unknown && (contains(line.text, "GMMA") || contains(line.text, "REPLAY_")))
         return;
+    // So has a bulk copy, and with its predicate off they are all dummies.
+    if (cursor.ok() && !start.mask && opcode.kind == Opcode::Kind::Unmodelled)
+        return;
     if (!cursor.ok() || !body.hasAddresses)
         return batch.notes.add(damagedRecords, line.number, inQuotes(line.text));
     batch.sawIdleRequest |= !start.mask;

@@ -17,6 +17,9 @@ namespace coalescope::tracing {
 namespace {
 
 constexpr NoteKind unnamedInstructions{"skipped {} whose instruction the kernel's metadata does not list", "record"};
+constexpr NoteKind ambiguousInstructions{
+    "named the instruction of {} by its number, which a function that the kernel calls may use too", "record",
+    Diagnostic::Kind::Guessed};
 constexpr NoteKind clusterAccesses{"skipped {} to another block's shared memory", "request"};
 
 constexpr std::string_view whyNoCuTracerRecords = "set CUTRACER_INSTRUMENT to mem_addr_trace when recording";
@@ -70,6 +73,52 @@ Opcode opcodeOfValues(const JsonField& record)
     return {space == 2 ? Opcode::Kind::Generic : Opcode::Kind::Access,
             {spaces[static_cast<std::size_t>(space - 1)], load ? Operation::Load : Operation::Store,
              static_cast<int>(record["access_size"].integer(1, 32))}};
+}
+
+/// Each function numbers its instructions afresh, and the metadata lists only the kernel's. The space that a record
+/// states gives some of the others away.
+bool contradicts(const JsonField& record, const Opcode& opcode)
+{
+    constexpr std::array<std::int64_t, allSpaces.size()> nvbitNumbers{3, 4, 5, 1};
+    const auto stated = record.find("static_memory_space");
+    return stated && stated->integer() != 0 && opcode.kind == Opcode::Kind::Access
+        && stated->integer() != nvbitNumbers.at(static_cast<std::size_t>(opcode.instruction.space));
+}
+
+/// Whether one of these lanes, which point into a cluster's shared memory, leaves its own block's.
+bool reachesOtherBlock(const JsonField& record, LaneMask lanes)
+{
+    const auto own = record.find("issuer_cluster_rank");
+    const auto targets = record.find("target_cluster_ranks");
+    if (!own || !targets || !targets->value().is_array() || targets->value().size() != tracedLanes)
+        return true;
+    for (int lane : Lanes(lanes)) {
+        if (targets->value()[static_cast<std::size_t>(lane)] != own->value())
+            return true;
+    }
+    return false;
+}
+
+/// Replaces the batch's last record by one for its lanes in shared memory, and one for any others.
+void finishWithSharedLanes(Batch& batch, const Line& line, const Opcode& opcode, LaneMask shared)
+{
+    // A generic address has the offset in its low bits.
+    constexpr Address offsetBits = 0xFFFFFF;
+    Record others = batch.records().back();
+    Request& request = batch.records().back().request;
+    request.mask &= shared;
+    for (Address& address : request.addresses)
+        address &= offsetBits;
+    Opcode inShared = opcode;
+    inShared.kind = Opcode::Kind::Access;
+    inShared.instruction.space = Space::Shared;
+    finishRecord(batch, inShared, true);
+    others.request.mask &= ~shared;
+    if (!others.request.mask)
+        return;
+    others.resumable = false;
+    batch.add(line) = others;
+    finishRecord(batch, opcode, true);
 }
 
 class CuTracerReader : public Reader {
@@ -129,8 +178,10 @@ private:
         if (const auto block = metadata.find("block"))
             m_warpsInBlock = (tripleOf(*block).volume() + tracedLanes - 1) / tracedLanes;
         if (const auto instructions = metadata.find("instructions")) {
-            for (const auto& [id, instruction] : instructions->members())
+            for (const auto& [id, instruction] : instructions->members()) {
                 m_mnemonics[id] = mnemonicOf(instruction.textOr("sass"));
+                m_callsFunctions |= m_mnemonics[id].starts_with("CALL.ABS");
+            }
         }
     }
 
@@ -151,7 +202,13 @@ private:
         const Opcode opcode = mnemonic.empty() ? opcodeOfValues(fields) : decodeOpcode(mnemonic);
         if (!isCountable(opcode, mnemonic, line.number, batch.notes))
             return;
-        if (const auto remote = fields.find("cluster_shared_mask"); remote && unsignedOf(remote->value()))
+        if (contradicts(fields, opcode))
+            return batch.notes.add(unnamedInstructions, line.number);
+        if (m_callsFunctions && !mnemonic.empty() && !fields.find("sass"))
+            batch.notes.add(ambiguousInstructions, line.number);
+        const auto cluster = fields.find("cluster_shared_mask");
+        const LaneMask shared = cluster ? unsignedOf(cluster->value()) & laneRun(0, tracedLanes) : 0;
+        if (shared && reachesOtherBlock(fields, shared))
             return batch.notes.add(clusterAccesses, line.number);
 
         Record& record = batch.add(line);
@@ -172,7 +229,10 @@ private:
         std::transform(addresses.begin(), addresses.end(), record.request.addresses.begin(), unsignedOf);
         const auto mask = fields.find("active_mask");
         record.request.mask = mask ? unsignedOf(mask->value()) & laneRun(0, tracedLanes) : 0;
-        finishRecord(batch, opcode, mask.has_value());
+        if (mask && shared && opcode.kind == Opcode::Kind::Generic)
+            finishWithSharedLanes(batch, line, opcode, shared);
+        else
+            finishRecord(batch, opcode, mask.has_value());
     }
 
     std::string_view mnemonicFor(const JsonField& fields, Batch& batch) const
@@ -190,6 +250,7 @@ private:
     std::unordered_map<std::string, std::string> m_mnemonics;
     std::string m_metadataFault;
     bool m_ignoresValues;
+    bool m_callsFunctions = false;
     std::optional<std::uint64_t> m_counted;
 };
 

@@ -65,6 +65,10 @@ Recognition recognise(const Input& file)
         if (!format && !whole) {
             const bool wholeByNow = readUpTo(farthestStart);
             format = formatOf(head, wholeByNow, true);
+            if (!format && !wholeByNow)
+                throw InputError(
+                    "there is no record of a trace in its first " + byteSize(farthestStart)
+                    + ", and it is too long to be anything else: remove the program's own output from its start");
         }
         if (!format)
             return {.refusal = breakage};

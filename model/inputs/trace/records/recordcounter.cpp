@@ -51,7 +51,7 @@ void RecordCounter::count(Record& record)
 bool RecordCounter::canIssue(const Request& request)
 {
     return planFor(request.instruction).issuable && !(request.mask & ~laneRun(0, m_gpu.warpSize))
-        && !misalignedLanes(request);
+        && !misalignedLanes(m_gpu, request);
 }
 
 const RecordCounter::Plan& RecordCounter::planFor(const Instruction& instruction)

@@ -1,0 +1,71 @@
+#include "app/session/document/readings.h"
+
+#include "app/session/document/workspace.h"
+#include "model/memory/elementtype.h"
+#include "model/text/wording.h"
+#include "views/scene/qttext.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace coalescope {
+
+namespace {
+
+ThreadAddresses timesBytes(ThreadAddresses numbers, int bytes)
+{
+    for (std::optional<Address>& number : numbers) {
+        if (number)
+            *number *= static_cast<Address>(bytes);
+    }
+    return numbers;
+}
+
+/// They hold until the user moves a lane.
+std::vector<Reading> readingsOfList(const LanesInput& lanes, const ThreadAddresses& listed)
+{
+    const ThreadAddresses scaled = timesBytes(listed, elementTypeNamed(lanes.type).bytes);
+    const bool areBytes = lanes.addresses == listed;
+    if (listed.empty() || lanes.matrices || (!areBytes && lanes.addresses != scaled))
+        return {};
+
+    std::vector<Reading> readings;
+    if (scaled != listed) {
+        readings.push_back(
+            {areBytes ? "The numbers are read as bytes." : "The numbers are read as elements.",
+             {areBytes ? "Read as elements" : "Read as bytes",
+              [other = areBytes ? scaled : listed](Scenario& scenario) { scenario.input.lanes.addresses = other; }}});
+    }
+    const Space other = lanes.space == Space::Global ? Space::Shared : Space::Global;
+    readings.push_back(
+        {"They are taken to be in " + qt(nameOf(lanes.space)) + " memory.",
+         {"Read as " + qt(nameOf(other)), [other](Scenario& scenario) { scenario.input.lanes.space = other; }}});
+    return readings;
+}
+
+} // namespace
+
+std::vector<Reading> readingsOf(const Workspace& workspace)
+{
+    const UserInput& input = workspace.document.scenario().input;
+    if (input.kind == InputKind::Lanes)
+        return readingsOfList(input.lanes, workspace.openedList);
+
+    constexpr std::size_t mostReadings = 3;
+    std::vector<Reading> readings;
+    for (const Diagnostic& warning : workspace.evaluator.live().shown.warnings) {
+        const Diagnostic::Subject& subject = warning.subject;
+        const auto isSame = [&](const Reading& reading) { return reading.taken == qt(warning.cause) + '.'; };
+        if (subject.otherValue.empty() || readings.size() == mostReadings
+            || std::any_of(readings.begin(), readings.end(), isSame))
+            continue;
+        const QString other = parseInteger(subject.otherValue) ? "a number" : qt(subject.otherValue);
+        readings.push_back(
+            {qt(warning.cause) + '.', {"Read " + qt(subject.name) + " as " + other, [subject](Scenario& scenario) {
+                                           scenario.input.options().values[subject.name] = subject.otherValue;
+                                       }}});
+    }
+    return readings;
+}
+
+} // namespace coalescope
