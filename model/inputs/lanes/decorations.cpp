@@ -1,6 +1,7 @@
 #include "model/inputs/lanes/decorations.h"
 
 #include "model/inputs/lanes/table.h"
+#include "model/support/error.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
 
@@ -32,9 +33,24 @@ std::size_t dashBullet(std::string_view line)
         : 0;
 }
 
-bool isMatlabHeading(std::string_view line)
+/// The `[2,]` with which R starts a row of a matrix.
+std::size_t rowOfR(std::string_view line)
 {
-    return (line.starts_with("Columns ") && holdsAny(line, {" through ", " and "}))
+    const std::size_t comma = line.find_first_not_of("0123456789", 1);
+    return line.starts_with('[') && comma > 1 && comma != std::string_view::npos
+            && line.substr(comma).starts_with(",] ")
+        ? comma + 2
+        : 0;
+}
+
+/// What MATLAB, R and pandas print above or below the numbers.
+bool isCaption(std::string_view line)
+{
+    const bool namesSize = holdsText(line, "x") && (line.ends_with(" matrix") || line.ends_with(" vector"));
+    const bool isPandasFooter = line.starts_with("dtype: ")
+        || (holdsText(line, ", dtype: ") && (line.starts_with("Name: ") || line.starts_with("Length: ")));
+    return namesSize || isPandasFooter || line.starts_with("[,")
+        || (line.starts_with("Columns ") && holdsAny(line, {" through ", " and "}))
         || (line.starts_with("Column ") && line.find_first_not_of("0123456789", 7) == std::string_view::npos);
 }
 
@@ -52,8 +68,15 @@ void blankDecorations(std::string& text)
         = !lines.empty() && lines.front().starts_with("[1] ") && std::all_of(lines.begin(), lines.end(), positionOfR);
     const bool isBulleted = lines.size() > 2 && std::all_of(lines.begin(), lines.end(), dashBullet);
     for (const std::string_view line : lines) {
-        if (isMatlabHeading(line))
+        if (line.starts_with("1.0e+") && line.ends_with('*')) {
+            throw InputError(
+                "MATLAB has scaled these numbers, and may have rounded them: print them with disp(int64(a))",
+                {.line = std::count(std::as_const(text).data(), line.data(), '\n') + 1});
+        }
+        if (isCaption(line))
             blank(line);
+        else if (rowOfR(line))
+            blank(line.substr(0, rowOfR(line)));
         else if (isFromR || isBulleted)
             blank(line.substr(0, isFromR ? positionOfR(line) : 1));
     }

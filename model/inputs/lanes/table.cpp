@@ -108,7 +108,8 @@ bool isDataRow(Header& header, std::string_view line)
     std::vector<std::string_view> cells;
     splitCells(line, header.separator, cells);
     const bool byBlanks = header.separator == ' ' || header.separator == wideGap;
-    const std::size_t shift = byBlanks && cells.size() == header.roles.size() + 1 && cells[0] == "0"
+    const std::size_t shift = byBlanks && cells.size() == header.roles.size() + 1
+            && (cells[0] == "0" || cells[0] == "1")
             && std::all_of(cells.begin(), cells.begin() + 2, lists::startsLikeNumber)
         ? 1
         : 0;

@@ -42,7 +42,8 @@ void LoopWatch::check(const Program& program, const ProgramStep& loop, std::span
         return;
 
     const std::optional<double> gap = gapOf(program, loop, registers);
-    if (!gap || !m_firstGap || (*gap >= *m_firstGap && work > m_firstWork)) {
+    // A counter that has passed its bound and still runs has wrapped around.
+    if (!gap || !m_firstGap || *gap < 0 || (*gap >= *m_firstGap && work > m_firstWork)) {
         program.source->exceed(loop.span,
                                fmt::format("this loop is still running at the limit of {} steps: it may never end",
                                            grouped(limits::runWork)));

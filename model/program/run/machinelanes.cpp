@@ -183,16 +183,23 @@ void Machine::writeShared(const Warp& warp, const ProgramStep& step, LaneMask ac
         return m_sharedValues.clear();
     const SharedValues::Visitor writer{warp.position.warp, warp.phase, ++m_sharedWrites};
     const bool forgets = step.op == Op::SharedForget;
+    bool races = false;
     for (int lane : Lanes(active)) {
         SharedValues::Found stored;
         if (given.unknown & laneBit(lane))
             stored.cause = given.cause;
         else if (!forgets)
             stored.value = m_shapes.at(given, lane);
-        m_sharedValues.write(writer, addScaled(m_shapes.at(address, lane), biasOf(Space::Shared), -1),
-                             forgets ? static_cast<int>(step.number) : bytesOf(step.type), stored);
+        races |= m_sharedValues.write(writer, addScaled(m_shapes.at(address, lane), biasOf(Space::Shared), -1),
+                                      forgets ? static_cast<int>(step.number) : bytesOf(step.type), stored);
         ++m_work;
     }
+    if (!races)
+        return;
+    m_findings.add(Diagnostic::Kind::Guessed, step.span, warp.position.block, [] {
+        return Findings::Description{"another warp reads what this changes, with no barrier between them; the count "
+                                     "takes it that the read came first"};
+    });
 }
 
 void Machine::checkDivisor(const Warp& warp, const ProgramStep& step, LaneMask active) const

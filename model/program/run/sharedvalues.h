@@ -25,14 +25,17 @@ public:
     };
 
     void clear() { m_bytes.clear(); }
-    Found read(const Visitor& reader, std::int64_t offset, Scalar type) const;
-    void write(const Visitor& writer, std::int64_t offset, int bytes, const Found& stored);
+    Found read(const Visitor& reader, std::int64_t offset, Scalar type);
+    /// Returns whether it changes a value that another warp has read since the last barrier.
+    bool write(const Visitor& writer, std::int64_t offset, int bytes, const Found& stored);
 
 private:
     struct Byte {
         std::optional<std::uint8_t> value;
         std::optional<std::uint32_t> cause;
         std::optional<Visitor> writer;
+        std::optional<Visitor> reader; ///< the first since a barrier
+        bool hasOtherReaders = false; ///< in other warps, since that barrier
     };
 
     std::vector<Byte> m_bytes;

@@ -50,6 +50,49 @@ private slots:
                             "it is not counted");
     }
 
+    void aStoreThatOvertakesAnotherWarpsLoadIsFlagged()
+    {
+        const std::string first = "s[t] = t; __syncthreads(); if (t < 32) x[s[t + 32]] = 0; ";
+        VERIFY_CONTAINS(staged(first + "if (t >= 32) s[t] = 0;").warnings(), "no barrier between them");
+        QVERIFY(!staged(first + "__syncthreads(); if (t >= 32) s[t] = 0;").warnings().contains("no barrier"));
+        VERIFY_CONTAINS(Counted("// launch: block=64\n__global__ void k(float* x) { __shared__ volatile int flag; flag "
+                                "= 0; __syncthreads();\n if (threadIdx.x == 32) flag = 1; while (!flag) x[0] += 1; }")
+                            .warnings(),
+                        "this condition depends on");
+    }
+
+    void aNumberFillsACompilersVector()
+    {
+        const std::string vector = "typedef int v4 __attribute__((ext_vector_type(4)));";
+        for (const char* made : {"v4 v = t * 32;", "v4 v = (v4)(t * 32);", "v4 v = v4(t * 32);", "v4 v; v = t * 32;"})
+            QCOMPARE(storedSectors(Counted(oneWarpKernel(made + std::string("out[v.z] = 0;"), vector))), 32U);
+        QCOMPARE(storedSectors(Counted(oneWarpKernel("v4 v = {t * 32}; out[v.z] = 0;", vector))), 1U);
+    }
+
+    /// As nvcc 13 compiles them for sm_90.
+    void wideSharedAtomicsAreLoopsUnlessTheyExchange()
+    {
+        const auto warningsOf = [](const std::string& call) {
+            return Counted(oneWarpKernel("__shared__ unsigned long long u[32]; " + call + "(&u[t], t);")).warnings();
+        };
+        VERIFY_CONTAINS(warningsOf("atomicMax"), "lower bound");
+        VERIFY_CONTAINS(warningsOf("atomicOr"), "lower bound");
+        QCOMPARE(warningsOf("atomicExch"), "");
+    }
+
+    void aLaunchFillsAPackAndAWrapperIsNamed()
+    {
+        QCOMPARE(
+            storedSectors(Counted("template <int... I> __global__ void k(float* a) { ((a[threadIdx.x * I] = 1), ...); "
+                                  "}\nint main() { float* a; cudaMalloc(&a, 4096); k<1, 2, 8><<<1, 32>>>(a); }")),
+            4U + 8 + 32);
+        VERIFY_CONTAINS(
+            Counted("__global__ void k(float* a) { a[threadIdx.x] = 0; }\ntemplate <class K> void go(K f, float* a) { "
+                    "f<<<2, 64>>>(a); }\nint main() { float* a; cudaMalloc(&a, 4096); go(k, a); k<<<1, 32>>>(a); }")
+                .warnings(),
+            "may launch k too");
+    }
+
     void foldsGoTheWayOfTheirDots()
     {
         const auto strideOf = [](const std::string& fold) {

@@ -105,6 +105,8 @@ struct Type {
     bool isClosure() const { return kind == Kind::Closure; }
     bool isGroup() const { return kind == Kind::Group; }
     bool isOpaque() const { return kind == Kind::Opaque; }
+    /// As `ext_vector_type` declares it. A number converts to one by filling every element.
+    bool isCompilerVector() const { return isStruct() && isVector && count > 0; }
     bool isScalar() const { return isNumber() || isPointer(); }
     bool isInteger() const { return isNumber() && !isFloat(scalar) && !isSmallFloat; }
 

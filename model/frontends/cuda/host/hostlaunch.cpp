@@ -224,8 +224,16 @@ private:
     {
         if (node.kernel().text != m_kernel.name())
             return;
+        Compilation& compilation = m_lowering.compilation;
+        if (const Node* call = m_launchers.indirectLaunch()) {
+            addWarning(
+                compilation.warnings,
+                {Diagnostic::Kind::Guessed,
+                 fmt::format("this call may launch {} too, and is not followed; the launch on line {} is counted",
+                             m_kernel.name(), compilation.unit->source->place(node.span()).line),
+                 compilation.unit->source->place(call->span)});
+        }
         if (m_launchers.mayLaunchAgain()) {
-            Compilation& compilation = m_lowering.compilation;
             addWarning(
                 compilation.warnings,
                 {Diagnostic::Kind::Remark,

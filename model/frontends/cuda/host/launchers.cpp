@@ -1,5 +1,6 @@
 #include "model/frontends/cuda/host/launchers.h"
 
+#include <algorithm>
 #include <string_view>
 #include <unordered_set>
 
@@ -49,6 +50,25 @@ bool Launchers::leadsToLaunch(const Node& node) const
 bool Launchers::isAnywhereIn(const Node& code) const
 {
     return hasPart(code, [&](const Node& part) { return leadsToLaunch(part); });
+}
+
+const Node* Launchers::indirectLaunch() const
+{
+    std::unordered_set<std::string_view> launching;
+    for (const Node* item : m_unit.items()) {
+        if (item->is(Syntax::Function) && hasPart(*item, [](const Node& part) { return part.is(Syntax::Launch); }))
+            launching.insert(item->text);
+    }
+    const Node* found = nullptr;
+    walk(*m_unit.root, [&](const Node& part) {
+        if (found || !part.is(Syntax::Call) || !launching.contains(startedBy(part)))
+            return;
+        const Nodes arguments = CallNode(part).arguments();
+        if (std::any_of(arguments.begin(), arguments.end(),
+                        [&](const Node* argument) { return argument->is(Syntax::Name) && argument->text == m_kernel; }))
+            found = &part;
+    });
+    return found;
 }
 
 bool Launchers::mayLaunchAgain() const

@@ -20,6 +20,8 @@ public:
     bool isAnywhereIn(const Node& code) const;
     /// By a loop, or from several places.
     bool mayLaunchAgain() const;
+    /// A call that hands the kernel to a function which launches something. Null if there is none.
+    const Node* indirectLaunch() const;
 
 private:
     const Unit& m_unit;

@@ -61,9 +61,11 @@ Symbols LaunchReader::templateArgumentsOf(LaunchNode launch)
     const Nodes written = cuda::templateArgumentsOf(launch.kernel());
     const TemplateParameters parameters = templateParametersOf(m_kernel);
     Symbols arguments(written.size());
-    for (std::size_t i = 0; i < std::min(written.size(), parameters.size()); ++i) {
+    for (std::size_t i = 0; i < written.size() && !parameters.empty(); ++i) {
+        // A pack comes last, and takes all that are left.
+        const TemplateParameterNode parameter = parameters[std::min(i, parameters.size() - 1)];
         // A type from a header is left for the user to set.
-        const bool isUnknownType = parameters[i].isType() && m_lowering.identifiers.isUndeclared(*written[i])
+        const bool isUnknownType = parameter.isType() && m_lowering.identifiers.isUndeclared(*written[i])
             && !m_lowering.compilation.types.builtIn(written[i]->text);
         if (!isUnknownType)
             attempt([&] { arguments[i] = m_lowering.templates.argument(*written[i]); });

@@ -24,8 +24,10 @@ struct AtomicUse {
 
 bool isLoopOfSwaps(const AtomicUse& use, const Architecture& gpu)
 {
-    if (use.family != AtomicFamily::Add || !gpu.cudaArch)
+    if (use.family == AtomicFamily::Other || !gpu.cudaArch)
         return false;
+    if (use.family == AtomicFamily::Combine)
+        return use.isShared && use.type.bytes == 8;
     const bool isHalf = use.type.isSmallFloat && use.type.bytes == 2;
     return isHalf || (use.isShared && !(use.type.isInteger() && use.type.bytes == 4));
 }
@@ -59,10 +61,11 @@ IntrinsicResult atomic(const IntrinsicCall& call)
     const AtomicUse use{Family, *place.type, subtracts && value.operand.is(1) ? constant(-1) : value.operand,
                         !lowering.statements.discards(call.node), lowering.accesses.isIn(Space::Shared, place)};
     if (isLoopOfSwaps(use, call.gpu()) && lowering.mode == Mode::Kernel) {
-        lowering.reporter.warn(Diagnostic::Kind::Optimised, call.node,
-                               fmt::format("this add of a {} becomes a compare-and-swap loop, and its count is a lower "
-                                           "bound: the loop's loads are left out, and other warps can make it repeat",
-                                           place.type->name));
+        lowering.reporter.warn(
+            Diagnostic::Kind::Optimised, call.node,
+            fmt::format("this atomic on a {} becomes a compare-and-swap loop, and its count is a lower "
+                        "bound: the loop's loads are left out, and other warps can make it repeat",
+                        place.type->name));
     }
     lowering.accesses.request(place,
                               {.operation = Operation::Atomic,

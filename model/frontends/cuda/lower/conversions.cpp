@@ -48,6 +48,8 @@ Value Conversions::convert(Value value, const Type* to, const Node& node, bool i
         const int cause = m_unknowns.cause(node, "a value of {}", fromUnknown ? from.name : to->name);
         return m_places.unknownValue(to, node, m_builder.unknown(cause, value.operand));
     }
+    if (to->isCompilerVector() && from.isScalar())
+        return m_initializers.construct(to, Values(static_cast<std::size_t>(to->count), value), node);
     if (to->isStruct())
         return m_initializers.construct(to, {value}, node);
     if (!from.isScalar() || !to->isScalar())

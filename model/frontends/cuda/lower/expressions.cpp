@@ -169,7 +169,7 @@ Value Expressions::subscript(SubscriptNode node)
         m_identifiers.assumeArray(*root, rank);
 
     Value indexed = lower(node.array());
-    if (indexed.isStruct() && indexed.type->isVector && indexed.type->count > 0)
+    if (indexed.isStruct() && indexed.type->isCompilerVector())
         indexed.type = m_types.arrayOf(indexed.type->fields.front().type, indexed.type->count);
     if (indexed.isStruct()) {
         if (const auto result = m_operators.overloaded("[]", {indexed, lower(node.index())}, node))

@@ -190,6 +190,11 @@ void Identifiers::assumeArray(const Node& name, int rank)
     const std::string text(name.text);
     const std::string* given = m_parameters.given(text);
     const bool isChosen = given && isOneOf(*given, "global shared");
+    if (given && !isChosen && !parseInteger(trimmed(*given)))
+        m_reporter.fail(
+            name,
+            fmt::format("{} is an array, so it can be set to global, shared or an offset in bytes, and not to {}", text,
+                        inQuotes(*given)));
     const bool isShared = isChosen ? *given == "shared" : soundsShared(text);
     std::string reading = fmt::format("a {} array of {}", isShared ? "shared" : "global", element->name);
     if (rank > 1)

@@ -222,7 +222,9 @@ void Initializers::initializeMembers(FunctionNode constructor, const Value& obje
 
 Value Initializers::construct(const Type* type, const Values& values, const Node& node)
 {
-    if (type->isScalar() && values.size() == 1)
+    const bool fillsVector = type->isCompilerVector() && type->count > 1 && node.is(Syntax::Call) && values.size() == 1
+        && values.front().type && values.front().type->isScalar();
+    if (fillsVector || (type->isScalar() && values.size() == 1))
         return m_conversions.convertExplicitly(values.front(), type, node);
     if (type->isVoid())
         return {type};

@@ -75,6 +75,8 @@ Value Variables::define(VariableNode declaration)
             return {type, value.operand};
     }
 
+    if (type->isCompilerVector() && initializer && !list)
+        values.front() = m_conversions.convert(values.front(), type, declaration);
     const Value target = m_places.temporary(type, declaration);
     if (initializer)
         m_initializers.initialize(target, values, declaration);

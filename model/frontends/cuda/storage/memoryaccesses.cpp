@@ -138,7 +138,8 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
     if (space == Space::Shared && movement.operation != Operation::Load && !movement.isValueFollowed)
         m_builder.emit({.op = Op::SharedForget,
                         .target = sharedTargetOf(place),
-                        .number = std::int64_t{split.count} * split.width},
+                        .number = std::int64_t{split.count} * split.width,
+                        .span = shown.span},
                        place.operand);
 }
 

@@ -172,7 +172,9 @@ Operand Places::fetch(const Value& place, const Leaf& leaf)
         else if (m_contents.has(origin) && !m_arrays[origin].firstStore)
             value = fromContents(origin, place, address, leaf.type, value);
     }
-    if (!isFloat(leaf.type) && m_accesses.isIn(Space::Shared, place) && !m_contents.has(origins.front())) {
+    // A volatile value is there to be changed by another warp at any time.
+    if (!isFloat(leaf.type) && !place.isVolatile && m_accesses.isIn(Space::Shared, place)
+        && !m_contents.has(origins.front())) {
         value = m_builder.emit({.op = Op::SharedRead, .type = leaf.type, .target = m_accesses.sharedTargetOf(place)},
                                address, value, {}, true);
         value.origins = 0;
@@ -226,8 +228,11 @@ void Places::put(const Value& place, const Leaf& leaf, Operand value)
     // A pointer would lose its origins on the way, so it is not followed.
     if (!isFloat(leaf.type) && !value.origins && !place.type->isPointer() && m_accesses.isIn(Space::Shared, place)) {
         const Operand address = m_builder.compute(Op::Add, Scalar::I64, place.operand, constant(leaf.offset));
-        m_builder.emit({.op = Op::SharedWrite, .type = leaf.type, .target = m_accesses.sharedTargetOf(place)}, address,
-                       value);
+        m_builder.emit({.op = Op::SharedWrite,
+                        .type = leaf.type,
+                        .target = m_accesses.sharedTargetOf(place),
+                        .span = place.source->span},
+                       address, value);
     }
     for (int origin : m_builder.members(place.operand.origins)) {
         if (isArrayOrigin(origin))
