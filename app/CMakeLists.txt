@@ -7,7 +7,8 @@ target_link_libraries(coalescope_session PUBLIC coalescope_model Qt6::Gui)
 
 coalescope_folder(coalescope_session session/document
     document.cpp evaluator.cpp latestjob.cpp readings.cpp recentfiles.cpp safefile.cpp viewstate.h workspace.cpp)
-coalescope_folder(coalescope_session session/teaching goalstext.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
+coalescope_folder(coalescope_session session/teaching
+    choicestext.cpp goalstext.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
 coalescope_folder(coalescope_session session/files
     autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp sourceexport.cpp watchedfile.cpp)
 coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp layouttrial.cpp sweeper.cpp)
@@ -26,13 +27,15 @@ coalescope_folder(coalescope_app cli
     analyzecommand.cpp arguments.cpp figureoptions.cpp inputoptions.cpp listcommands.cpp rendercommand.cpp terminal.cpp
     whatifcommands.cpp)
 coalescope_folder(coalescope_app window/dialogs dialogs.cpp)
-coalescope_folder(coalescope_app window/stage stage.cpp)
+coalescope_folder(coalescope_app window/stage drawingkeeper.cpp stage.cpp)
 coalescope_folder(coalescope_app window/inputs
-    inputpage.cpp inputside.cpp kernelpage.cpp lanespage.cpp patternpage.cpp readingsbar.cpp tracepage.cpp)
+    inputpage.cpp inputside.cpp kernelpage.cpp lanespage.cpp launchsection.cpp patternpage.cpp readingsbar.cpp
+    tracepage.cpp)
 coalescope_folder(coalescope_app window/whatif comparepage.cpp fixlist.cpp layoutpage.cpp sweeppage.cpp)
 coalescope_folder(coalescope_app window/results
     drawer.cpp playbackbar.cpp reasonside.cpp totalspage.cpp tracechartpage.cpp)
-coalescope_folder(coalescope_app window/teaching gallery.cpp lessonbar.cpp lessonbuilder.cpp presenter.cpp)
+coalescope_folder(coalescope_app window/teaching
+    gallery.cpp lessonbar.cpp lessonbuilder.cpp presenter.cpp speakernotes.cpp)
 coalescope_folder(coalescope_app window/files exportcontroller.cpp opendialogs.cpp)
 coalescope_folder(coalescope_app window/shell mainwindow.cpp menus.cpp themechoice.cpp)
 coalescope_folder(coalescope_app . windowcommand.cpp)

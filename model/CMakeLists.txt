@@ -39,7 +39,7 @@ coalescope_folder(coalescope_model explain
 coalescope_folder(coalescope_model program/ir
     builder.cpp buildercontrol.cpp buildervariables.cpp kernel.cpp parameters.cpp scalar.cpp source.cpp)
 coalescope_folder(coalescope_model program/passes
-    atomics.cpp doubts.cpp finish.cpp forwarding.cpp linearforms.cpp merge.cpp optimizer.cpp sites.cpp)
+    atomics.cpp doubts.cpp finish.cpp forwarding.cpp linearforms.cpp merge.cpp optimizer.cpp pitches.cpp sites.cpp)
 coalescope_folder(coalescope_model program/run
     findings.cpp launch.cpp launchwork.cpp loopwatch.cpp machine.cpp machinelanes.cpp machinerequests.cpp shapes.cpp
     sharedvalues.cpp)
@@ -75,9 +75,11 @@ coalescope_folder(coalescope_model scenario
     arraycontents.cpp figurescenario.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp
     pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp)
 coalescope_folder(coalescope_model workloads
-    inputtypes.cpp kernelworkload.cpp lanesworkload.cpp report.cpp starters.cpp traceworkload.cpp workload.cpp)
+    arrayshape.cpp findshapes.cpp inputtypes.cpp kernelworkload.cpp lanesworkload.cpp report.cpp starters.cpp
+    traceworkload.cpp workload.cpp)
 coalescope_folder(coalescope_model analysis
-    comparison.cpp differences.cpp reportjson.cpp reporttext.cpp reuse.cpp sweep.cpp sweeptext.cpp)
+    comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp sweep.cpp sweeptext.cpp
+    touches.cpp)
 coalescope_folder(coalescope_model advice/subject code.cpp edits.cpp sample.cpp subject.cpp uses.cpp)
 coalescope_folder(coalescope_model advice/rewrites
     alignment.cpp axes.cpp patterns.cpp structshape.cpp structsize.cpp structsplit.cpp tile.cpp tilepadding.cpp

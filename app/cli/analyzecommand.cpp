@@ -14,7 +14,9 @@ namespace {
 /// The requests are streamed, since there may be more of them than fit in memory.
 void printJson(const Report& report, const Workload& workload, bool perRequest)
 {
-    const std::string text = prettyJson(reportJson(report));
+    Json root = reportJson(report);
+    root["arrays"] = arraysJson(workload.arrayShapes());
+    const std::string text = prettyJson(root);
     if (!perRequest) {
         printOut(text);
         return;

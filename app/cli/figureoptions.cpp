@@ -72,10 +72,11 @@ FigureOptions figureOptionsOf(const Arguments& arguments)
     const std::map<QString, bool*> parts{{"title", &options.parts.title},
                                          {"numbers", &options.parts.numbers},
                                          {"legend", &options.parts.legend},
-                                         {"caption", &options.parts.caption}};
+                                         {"caption", &options.parts.caption},
+                                         {"maps", &options.parts.maps}};
     for (const QString& part : arguments.texts("hide").join(',').split(',', Qt::SkipEmptyParts)) {
         if (!parts.contains(part))
-            throw UsageError(QString("--hide takes title, numbers, legend or caption, not '%1'").arg(part));
+            throw UsageError(QString("--hide takes title, numbers, legend, caption or maps, not '%1'").arg(part));
         *parts.at(part) = false;
     }
     return options;

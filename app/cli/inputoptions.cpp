@@ -7,6 +7,7 @@
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
+#include "model/workloads/findshapes.h"
 #include "model/workloads/inputtypes.h"
 #include "views/scene/qttext.h"
 
@@ -14,6 +15,7 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cassert>
 
 namespace coalescope {
@@ -129,6 +131,11 @@ void applyLaunch(KernelOptions& options, const Arguments& arguments)
         const auto pair = assignment("contents", text);
         options.contents[pair.first] = optionValue("contents", [&] { return parseArrayContents(pair.second); });
     }
+    for (const QString& text : arguments.texts("shape")) {
+        const auto pair = assignment("shape", text);
+        optionValue("shape", [&] { checkShapeText(pair.second); });
+        options.shapes[pair.first] = pair.second;
+    }
     options.kernelName = arguments.text("kernel").value_or(options.kernelName);
     options.merge = options.merge || arguments.has("merge");
 }
@@ -192,9 +199,10 @@ struct InputOptionsRow {
 
 constexpr std::array inputOptionsTable{
     InputOptionsRow{InputKind::Pattern, "patterns",
-                    "index when base space op type matrices grid block set contents merge", applyToPattern},
+                    "index when base space op type matrices grid block set contents shape merge", applyToPattern},
     InputOptionsRow{InputKind::Lanes, "address lists", "space op type matrices", applyToLanes},
-    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents merge kernel include define", applyToKernel},
+    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents shape merge kernel include define",
+                    applyToKernel},
     InputOptionsRow{InputKind::Trace, "traces", "space op kernel", applyToTrace},
 };
 
@@ -271,6 +279,16 @@ std::shared_ptr<const Workload> prepareChecked(const Scenario& scenario, const A
     auto workload = prepareWorkload(scenario.input, scenario.gpu);
     if (arguments.has("set") && !workload->kernel()->unusedValue.empty())
         throw InputError(workload->kernel()->unusedValue, {scenario.input.sourcePath});
+    for (const QString& text : arguments.texts("shape")) {
+        std::vector<std::string> names;
+        for (const ArrayShape& array : workload->arrayShapes())
+            names.push_back(array.name);
+        if (const std::string name = assignment("shape", text).first;
+            std::find(names.begin(), names.end(), name) == names.end())
+            throw InputError(fmt::format("{} is not an array here: {}", inQuotes(name),
+                                         names.empty() ? "there are none" : "the arrays are " + listed(names)),
+                             {scenario.input.sourcePath});
+    }
     return workload;
 }
 

@@ -30,6 +30,10 @@ ExitStatus runExamples(const Arguments& arguments)
     Json list = Json::array();
     std::vector<std::vector<std::string>> rows;
     for (const Lesson& lesson : builtInLessons()) {
+        for (const CourseUnit& unit : courseUnits()) {
+            if (unit.entries.front().lesson == lesson.id)
+                rows.push_back({"", fmt::format("Unit: {} ({} minutes)", unit.title, unit.minutes())});
+        }
         rows.push_back({lesson.id, "Lesson: " + lesson.title});
         for (const LessonPage& page : lesson.pages) {
             if (page.example.empty())

@@ -94,6 +94,8 @@ struct ViewChoice {
 
 ViewChoice viewChoiceOf(const Arguments& arguments)
 {
+    if (qt(arguments.text("view").value_or("")).toLower() == formerLaunchViewName)
+        return {View::Launch};
     QStringList names(viewNames.begin(), viewNames.end());
     for (const ChartView& chart : chartViews)
         names << chart.name;
@@ -128,6 +130,8 @@ ExitStatus runRender(const Arguments& arguments)
     Opened opened = openArguments(arguments, true);
     Scenario& scenario = opened.scenario;
     scenario.view = choice.view.value_or(scenario.view);
+    if (const auto follow = arguments.choice("follow", {followNames.begin(), followNames.end()}))
+        scenario.follow = Follow{*follow};
     scenario.title = arguments.text("title").value_or(scenario.title);
     options.parts.titleText = qt(scenario.title);
 
@@ -149,7 +153,8 @@ ExitStatus runRender(const Arguments& arguments)
     const std::unique_ptr<Chart> chart = choice.chart ? choice.chart->make(scenario, live) : nullptr;
     const FigureSource source = chart
         ? chartFigure(*chart, scenario)
-        : figureOf(scenario, ViewSubject{live, exhibits, {arguments.has("hex"), !arguments.has("access")}});
+        : figureOf(scenario,
+                   ViewSubject{live, exhibits, {arguments.has("hex"), !arguments.has("access"), scenario.follow}});
     if (const auto steps = arguments.text("step"))
         options.steps = parseSteps(qt(*steps), source.lastStep);
     writeFigure(source, options, path);

@@ -7,17 +7,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace coalescope {
 namespace {
 
-Exhibit exhibitOn(const UserInput& input, const GpuChoice& gpu, const Exhibit& live, const Job& job)
+/// With an `access`, that is shown in place of the live one's counterpart.
+Exhibit exhibitOn(const UserInput& input, const GpuChoice& gpu, const Exhibit& live, const Job& job,
+                  std::optional<int> access = {})
 {
     Exhibit exhibit;
     try {
         exhibit.gpu = gpu.resolve().caption();
         const auto workload = prepareWorkload(input, gpu);
-        exhibit.shown = workload->show(workload->counterpart(*live.workload, live.shown), job);
+        exhibit.shown = workload->show(access ? Selection{access, live.shown.selection.position}
+                                              : workload->counterpart(*live.workload, live.shown),
+                                       job);
         exhibit.workload = workload;
     } catch (const InputError& error) {
         exhibit.shown.absence = error.cause();
@@ -25,11 +30,22 @@ Exhibit exhibitOn(const UserInput& input, const GpuChoice& gpu, const Exhibit& l
     return exhibit;
 }
 
+/// "Line 4"; empty if the exhibit is of no access in a source.
+std::string lineOf(const Exhibit& exhibit)
+{
+    const Kernel* kernel = exhibit.workload ? exhibit.workload->kernel() : nullptr;
+    const std::optional<int> access = exhibit.shown.selection.access;
+    return kernel && access ? fmt::format("Line {}", kernel->sites.at(static_cast<std::size_t>(*access)).place.line)
+                            : "";
+}
+
 /// Only the GPU that stands for its generation has a short name.
 std::string chartName(const Architecture& gpu)
 {
     if (!gpu.shortName.empty())
         return gpu.shortName;
+    if (gpu.isTeachingModel)
+        return gpu.generation;
     return gpu.generation + " " + gpu.version.substr(gpu.cudaArch ? std::string_view("CC ").size() : 0);
 }
 
@@ -40,12 +56,15 @@ std::vector<Exhibit> exhibitsOf(const Scenario& scenario, const Exhibit& live, c
     std::vector<Exhibit> before;
     std::vector<Exhibit> beside;
     for (const Pane& pane : scenario.comparison) {
-        Exhibit exhibit = exhibitOn(pane.pinned.value_or(scenario.input), pane.gpu, live, job);
-        exhibit.role = pane.label;
+        Exhibit exhibit = exhibitOn(pane.pinned.value_or(scenario.input), pane.gpu, live, job, pane.access);
+        exhibit.role = pane.access && pane.label.empty() ? lineOf(exhibit) : pane.label;
+        exhibit.isOtherAccess = pane.access.has_value();
         (pane.pinned ? before : beside).push_back(std::move(exhibit));
     }
     const bool after = !before.empty();
     before.push_back({live.workload, live.shown, after ? "After" : "", live.workload->gpu().caption(), after});
+    if (!after && std::any_of(beside.begin(), beside.end(), std::mem_fn(&Exhibit::isOtherAccess)))
+        before.back().role = lineOf(live);
     before.insert(before.end(), beside.begin(), beside.end());
     return before;
 }
@@ -54,6 +73,9 @@ std::vector<GenerationCost> costOnEveryGeneration(const Scenario& scenario, cons
 {
     const Architecture& current = live.workload->gpu();
     std::vector<GenerationCost> costs;
+    // Its few lanes are no match for a real warp's.
+    if (current.isTeachingModel)
+        return costs;
     const auto addCurrent = [&] {
         const std::string name = scenario.gpu.custom.empty() ? chartName(current) : current.id;
         costs.push_back({current.id, name, countAllParts(current, live.shown), {}, true});

@@ -14,6 +14,7 @@ struct Exhibit {
     std::string role; ///< "Before", "After" or the pane's own label; empty if it has none
     std::string gpu; ///< in words
     bool isAfter = false; ///< the live input, beside one that was pinned
+    bool isOtherAccess = false; ///< of the live input
 
     std::string heading() const { return role.empty() ? gpu : role + " · " + gpu; }
 };

@@ -98,6 +98,18 @@ Json reportJson(const Report& report)
     return root;
 }
 
+Json arraysJson(const std::vector<ArrayShape>& arrays)
+{
+    Json list = Json::array();
+    for (const ArrayShape& array : arrays) {
+        Json& object = list.emplace_back(Json{{"name", array.name}, {"space", nameOf(array.space)}});
+        object["shape"] = {array.form == ArrayShape::Form::Matrix ? array.rows : 1, array.columns};
+        if (array.padding > 0)
+            object["padding"] = array.padding;
+    }
+    return list;
+}
+
 Json requestJson(const Architecture& gpu, const StreamedRequest& streamed)
 {
     const Service service = serveRequest(gpu, streamed.request);
@@ -122,6 +134,8 @@ Json architectureJson(const Architecture& gpu)
                 {"line_bytes", gpu.lineBytes},
                 {"l1_switch", gpu.l1Switch},
                 {"bank_modes", gpu.bankModes}};
+    if (gpu.isTeachingModel)
+        object["teaching_model"] = true;
     const auto describe = [&](const char* key, const Evidence& evidence) {
         object[key] = {{"rule", evidence.rule}, {"status", nameOf(evidence.confidence)}, {"source", evidence.source}};
     };

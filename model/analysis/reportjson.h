@@ -9,6 +9,7 @@ namespace coalescope {
 
 Json totalsJson(const Totals& totals);
 Json reportJson(const Report& report);
+Json arraysJson(const std::vector<ArrayShape>& arrays);
 /// One entry of "requests".
 Json requestJson(const Architecture& gpu, const StreamedRequest& streamed);
 Json architectureJson(const Architecture& gpu);

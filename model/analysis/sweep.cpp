@@ -177,7 +177,7 @@ Sweep runSweep(const UserInput& input, const std::vector<GpuChoice>& gpus, const
     bool anyCounted = false;
     int limitsMet = 0;
     for (const GpuChoice& gpu : gpus) {
-        SweepRun& run = sweep.runs.emplace_back(SweepRun{gpu.resolve().id});
+        SweepRun& run = sweep.runs.emplace_back(SweepRun{.gpu = gpu.resolve().id, .gpuName = gpu.resolve().caption()});
         AccessKeeper keeper;
         for (std::size_t i = 0; i < xs.size() * ys.size(); ++i) {
             job.stopIfCancelled();

@@ -60,6 +60,7 @@ struct SweepRun {
     std::string gpu; ///< its id
     std::vector<SweepPoint> points; ///< x runs fastest
     std::size_t accessesLeftOut = 0;
+    std::string gpuName; ///< in words
 };
 
 struct Sweep {

@@ -78,7 +78,7 @@ Diagnosis diagnoseConflict(const Service& service)
             : capitalized(clash);
     }
     if (service.request.instruction.isSwapLoop) {
-        why += " This add is a compare-and-swap loop, so each lane's turn takes two passes.";
+        why += " This atomic is a compare-and-swap loop, so each lane's turn takes two passes.";
     } else if (service.counts.idealWavefronts > 1) {
         why += fmt::format(" The first pass of each {} is required; only the others are conflicts.",
                            groupNoun(groupsOf(service), service.warpSize));
@@ -110,7 +110,7 @@ Diagnosis diagnoseBanks(const Service& service)
                 Cause::RequiredPasses,
                 wavefronts + ", no conflict",
                 "A compare-and-swap takes two passes",
-                "The GPU has no instruction for this add, so it compares and swaps in a loop. No two lanes wait for "
+                "The GPU has no instruction for this atomic, so it compares and swaps in a loop. No two lanes wait for "
                 "one bank.",
                 "conflict-free"};
     }

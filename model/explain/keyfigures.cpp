@@ -4,6 +4,7 @@
 #include "model/text/wording.h"
 
 #include <algorithm>
+#include <set>
 
 namespace coalescope {
 
@@ -30,9 +31,21 @@ std::vector<KeyFigure> keyFiguresOf(const Service& service)
     const auto blocksFor = [&](int bytes) {
         return (counts.bytesRequested + static_cast<std::uint64_t>(bytes) - 1) / static_cast<std::uint64_t>(bytes);
     };
-    const KeyFigure other = costUnit(service) == "sector"
-        ? count("Cache lines", counts.lines, blocksFor(profilerLineBytes))
-        : count("Sectors touched", counts.sectors, blocksFor(profilerSectorBytes));
+    // Where no layout would coalesce, the cost equals its ideal and is poor all the same.
+    const auto isAlone = [](const Transfer& transfer) { return transfer.alone; };
+    if (counts.excess() == 0 && counts.transactions > service.turns.size()
+        && std::any_of(service.transfers.begin(), service.transfers.end(), isAlone))
+        return {{cost.name, cost.actual, "–", true},
+                count("Bytes moved", counts.bytesMoved, counts.bytesRequested),
+                efficiency};
+
+    std::set<Address> lines;
+    for (const Transfer& transfer : service.transfers)
+        lines.insert(alignDown(transfer.address, service.lineBytes));
+    const bool movesSectors = service.transferRule->family == TransferRule::Family::Blocks
+        && service.transferRule->blockBytes < service.lineBytes;
+    const KeyFigure other = movesSectors ? count("Cache lines", lines.size(), blocksFor(service.lineBytes))
+                                         : count("Sectors touched", counts.sectors, blocksFor(profilerSectorBytes));
     // Blocks move whole, so even the best layout of a few lanes leaves part of one unused.
     const bool blocks = service.transferRule->family == TransferRule::Family::Blocks && counts.requests > 0;
     const std::uint64_t idealBytes = blocks

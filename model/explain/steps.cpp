@@ -75,10 +75,10 @@ private:
             first = end;
         }
         const Counts& counts = m_service.counts;
-        m_steps.push_back(
-            {AnimationStep::Kind::Tally, "tally",
-             fmt::format("In all: {}, {} B moved for {} B wanted.", counted(counts.transactions, costUnit(m_service)),
-                         grouped(counts.bytesMoved), grouped(counts.bytesRequested))});
+        m_steps.push_back({AnimationStep::Kind::Tally, "tally",
+                           fmt::format("This request: {}, {} B moved for {} B wanted.",
+                                       counted(counts.transactions, costUnit(m_service)), grouped(counts.bytesMoved),
+                                       grouped(counts.bytesRequested))});
     }
 
     bool travelTogether(const Transfer& a, const Transfer& b) const
@@ -173,8 +173,8 @@ private:
         const Counts& counts = m_service.counts;
         m_steps.push_back(
             {AnimationStep::Kind::Tally, "tally",
-             fmt::format("In all: {}, {} required and {} from conflicts.", counted(counts.wavefronts, "wavefront"),
-                         counts.idealWavefronts, counts.conflicts())});
+             fmt::format("This request: {}, {} required and {} from conflicts.",
+                         counted(counts.wavefronts, "wavefront"), counts.idealWavefronts, counts.conflicts())});
     }
 
     TransferRule::Family family() const { return m_service.transferRule->family; }

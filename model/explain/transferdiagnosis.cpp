@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace coalescope {
 namespace {
@@ -260,9 +261,12 @@ private:
                             starts.size(), run, counted(pitch, "byte"), m_unit, example),
                 worst.lanes};
         }
+        std::set<Address> lines;
+        for (const Address address : m_elements)
+            lines.insert(alignDown(address, m_service.lineBytes));
         return {Cause::Scattered, "Scattered",
                 fmt::format("The lanes land in {} separate places, across {}. {}", starts.size(),
-                            counted(m_counts.lines, "line"), example),
+                            counted(lines.size(), "line"), example),
                 worst.lanes};
     }
 

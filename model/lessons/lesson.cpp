@@ -1,6 +1,7 @@
 #include "model/lessons/lesson.h"
 
 #include "model/lessons/quantity.h"
+#include "model/memory/rules.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
 #include "model/text/textfile.h"
@@ -54,10 +55,43 @@ void checkQuantityField(const JsonField& field)
     }
 }
 
+void checkChoices(const LessonPage& page, const JsonField& field)
+{
+    constexpr std::size_t mostChoices = 6;
+    if (page.choices.size() < 2 || page.choices.size() > mostChoices)
+        field.refuse("must list two to six answers");
+    if (std::count_if(page.choices.begin(), page.choices.end(), std::mem_fn(&Choice::isRight)) != 1)
+        field.refuse("must have exactly one right answer");
+    for (const JsonField& choice : field.items())
+        checkLessonTexts(choice, {"text", "why"});
+}
+
+std::vector<Choice> readChoices(const JsonField& field)
+{
+    std::vector<Choice> choices;
+    for (const JsonField& choice : field.items()) {
+        choice.allowOnly({"text", "right", "why"});
+        choices.push_back({choice["text"].text(), choice.booleanOr("right", false), choice.textOr("why")});
+    }
+    return choices;
+}
+
+Spotlight readSpotlight(const JsonField& field)
+{
+    field.allowOnly({"lane", "bank"});
+    if (field.value().size() != 1)
+        field.refuse("must name one lane or one bank");
+    const bool isBank = field.find("bank").has_value();
+    return {isBank ? Spotlight::Kind::Bank : Spotlight::Kind::Lane,
+            field.intOr(isBank ? "bank" : "lane", 0, 0, maxLanes - 1)};
+}
+
 void checkFinished(const LessonPage& page, const JsonField& object)
 {
-    checkLessonTexts(object, {"example", "title", "text", "question", "challenge", "explanation"});
-    if (!page.question.empty())
+    checkLessonTexts(object, {"example", "title", "text", "question", "challenge", "explanation", "notes"});
+    if (const auto choices = object.find("choices"))
+        checkChoices(page, *choices);
+    else if (!page.question.empty())
         checkQuantityField(object["answer"]);
     if (page.challenge.empty())
         return;
@@ -71,18 +105,27 @@ void checkFinished(const LessonPage& page, const JsonField& object)
 LessonPage readPage(const JsonField& object, LessonState state)
 {
     object.allowOnly({"example", "title", "text", "scenario", "question", "answer", "challenge", "goals", "solution",
-                      "explanation"});
+                      "explanation", "choices", "notes", "spotlight", "offers_fixes"});
     LessonPage page{.example = object.textOr("example"),
                     .title = object.textOr("title"),
                     .text = object.textOr("text"),
                     .scenario = selfContained(scenarioFromJson(object["scenario"])),
                     .question = object.textOr("question"),
                     .challenge = object.textOr("challenge"),
-                    .explanation = object.textOr("explanation")};
+                    .explanation = object.textOr("explanation"),
+                    .notes = object.textOr("notes"),
+                    .offersFixes = object.booleanOr("offers_fixes", false)};
+    if (const auto spotlight = object.find("spotlight"))
+        page.spotlight = readSpotlight(*spotlight);
     if (!page.question.empty() && !page.challenge.empty())
         object.refuse("may have a question or a challenge, not both");
-    if (!page.question.empty())
-        page.quantity = object["answer"].text();
+    if (const auto choices = object.find("choices")) {
+        if (page.question.empty() || object.find("answer"))
+            choices->refuse("need a \"question\", and take the place of its \"answer\"");
+        page.choices = readChoices(*choices);
+    } else if (!page.question.empty()) {
+        page.quantity = state == LessonState::Draft ? object.textOr("answer") : object["answer"].text();
+    }
     const bool hasGoals = !page.challenge.empty() && object.find("goals");
     for (const JsonField& goal : hasGoals ? object["goals"].items() : std::vector<JsonField>()) {
         goal.allowOnly({"quantity", "at_most", "at_least"});
@@ -127,12 +170,24 @@ Json pageJson(const LessonPage& page)
                                     {"question", page.question},
                                     {"answer", page.question.empty() ? "" : page.quantity},
                                     {"challenge", page.challenge},
-                                    {"explanation", page.explanation}}) {
+                                    {"explanation", page.explanation},
+                                    {"notes", page.notes}}) {
         if (!text.empty())
             object[key] = text;
     }
     for (const Goal& goal : page.goals)
         object["goals"].push_back({{"quantity", goal.quantity}, {goal.atMost ? "at_most" : "at_least", goal.value}});
+    for (const Choice& choice : page.choices) {
+        Json& entry = object["choices"].emplace_back(Json{{"text", choice.text}});
+        if (choice.isRight)
+            entry["right"] = true;
+        if (!choice.why.empty())
+            entry["why"] = choice.why;
+    }
+    if (page.spotlight)
+        object["spotlight"][spotlightNames.at(static_cast<std::size_t>(page.spotlight->kind))] = page.spotlight->index;
+    if (page.offersFixes)
+        object["offers_fixes"] = true;
     object["scenario"] = scenarioToJson(selfContained(page.scenario));
     if (page.solution) {
         Json patch = patchBetween(object["scenario"], scenarioToJson(selfContained(*page.solution)));
@@ -183,9 +238,11 @@ Lesson readLesson(std::string_view text, LessonState state)
 std::string writeLesson(const Lesson& lesson)
 {
     int version = 1;
-    for (const LessonPage& page : lesson.pages)
-        version
-            = std::max({version, versionNeededBy(page.scenario), page.solution ? versionNeededBy(*page.solution) : 1});
+    for (const LessonPage& page : lesson.pages) {
+        const bool isNew = !page.choices.empty() || !page.notes.empty() || page.spotlight || page.offersFixes;
+        version = std::max({version, isNew ? 2 : 1, versionNeededBy(page.scenario),
+                            page.solution ? versionNeededBy(*page.solution) : 1});
+    }
     Json root{{"format", lessonFormat}, {"version", version},        {"id", lesson.id},
               {"title", lesson.title},  {"summary", lesson.summary}, {"pages", Json::array()}};
     for (const LessonPage& page : lesson.pages)
@@ -197,6 +254,32 @@ void checkLessonPage(const LessonPage& page)
 {
     const Json written = pageJson(page);
     readPage(JsonField(written), LessonState::Finished);
+}
+
+LaneMask spotlitLanes(const LessonPage& page, const Job& job)
+{
+    if (!page.spotlight)
+        return 0;
+    if (page.spotlight->kind == Spotlight::Kind::Lane)
+        return laneBit(page.spotlight->index);
+    const auto workload = prepareWorkload(page.scenario.input, page.scenario.gpu);
+    const Shown shown = workload->show(page.scenario.selection, job);
+    if (shown.parts.empty())
+        return 0;
+    LaneMask lanes = 0;
+    for (const Wavefront& wavefront : serveRequest(workload->gpu(), shown.request()).wavefronts) {
+        for (const BankVisit& visit : wavefront.visits)
+            lanes |= visit.bank == page.spotlight->index ? visit.lanes : 0;
+    }
+    return lanes;
+}
+
+std::string answerOf(const LessonPage& page, const Job& job)
+{
+    const auto right = std::find_if(page.choices.begin(), page.choices.end(), std::mem_fn(&Choice::isRight));
+    if (right != page.choices.end())
+        return filledText(right->text, page.scenario, job);
+    return quantityText(page.quantity, evaluateQuantity(page.scenario, page.quantity, job));
 }
 
 ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, const Job& job)

@@ -7,10 +7,12 @@
 #include "model/scenario/scenario.h"
 #include "model/support/job.h"
 
+#include <array>
+
 namespace coalescope {
 
 constexpr std::string_view lessonFormat = "coalescope-lesson";
-constexpr int lessonVersion = 2; ///< it follows that of the scenarios inside
+constexpr int lessonVersion = 2; ///< it added choices, notes and spotlights, and holds scenarios of version 2
 
 struct Goal {
     std::string quantity;
@@ -20,6 +22,27 @@ struct Goal {
     bool operator==(const Goal&) const = default;
 };
 
+/// One of the answers that a question offers.
+struct Choice {
+    std::string text;
+    bool isRight = false;
+    std::string why; ///< what to tell a student who picks it
+
+    bool operator==(const Choice&) const = default;
+};
+
+/// What stands out in a page's picture.
+struct Spotlight {
+    enum class Kind { Lane, Bank };
+
+    Kind kind = Kind::Lane;
+    int index = 0;
+
+    bool operator==(const Spotlight&) const = default;
+};
+
+inline constexpr std::array spotlightNames{"lane", "bank"};
+
 /// A live scenario with a few words, and perhaps a question or a challenge.
 struct LessonPage {
     std::string example; ///< its id among the examples, if it is one
@@ -28,11 +51,15 @@ struct LessonPage {
     Scenario scenario;
 
     std::string question; ///< the cost stays hidden until it is answered
-    std::string quantity; ///< the answer to the question
+    std::string quantity; ///< the answer to the question, unless it has choices
     std::string challenge;
     std::vector<Goal> goals;
     std::optional<Scenario> solution; ///< one way to meet the goals
     std::string explanation; ///< shown after the answer, or once the goals are met
+    std::vector<Choice> choices;
+    std::string notes; ///< for the speaker
+    std::optional<Spotlight> spotlight;
+    bool offersFixes = false; ///< even before its challenge is met
 
     bool operator==(const LessonPage&) const = default;
 };
@@ -56,6 +83,12 @@ Lesson readLesson(std::string_view text, LessonState state = LessonState::Finish
 std::string writeLesson(const Lesson& lesson);
 /// Throws InputError if a finished lesson could not have this page.
 void checkLessonPage(const LessonPage& page);
+
+/// The lanes in a page's spotlight. Throws InputError and Cancelled.
+LaneMask spotlitLanes(const LessonPage& page, const Job& job = {});
+
+/// The right answer to a page's question, in words. Throws InputError and Cancelled.
+std::string answerOf(const LessonPage& page, const Job& job = {});
 
 struct ChallengeResult {
     bool met = false;

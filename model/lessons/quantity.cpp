@@ -163,6 +163,14 @@ std::vector<Placeholder> placeholdersIn(std::string_view text)
     return found;
 }
 
+std::string statedText(std::string text)
+{
+    const std::vector<Placeholder> places = placeholdersIn(text);
+    for (auto place = places.rbegin(); place != places.rend(); ++place)
+        text.replace(place->offset, place->length, place->stated.empty() ? "…" : place->stated);
+    return text;
+}
+
 std::string filledText(std::string text, const Scenario& scenario, const Job& job)
 {
     const std::vector<Placeholder> places = placeholdersIn(text);

@@ -32,6 +32,8 @@ struct Placeholder {
 
 /// Braces that hold no quantity are ordinary text.
 std::vector<Placeholder> placeholdersIn(std::string_view text);
+/// With the values that the author has stated, and an ellipsis for the others. It computes nothing.
+std::string statedText(std::string text);
 std::string filledText(std::string text, const Scenario& scenario, const Job& job = {});
 
 } // namespace coalescope

@@ -31,7 +31,7 @@ const Rule* firstMatch(const Architecture& gpu, const std::vector<RuleCase<Rule>
 
 std::string_view nameOf(Confidence confidence)
 {
-    constexpr std::array names{"measured", "documented", "assumed"};
+    constexpr std::array names{"measured", "documented", "assumed", "teaching model"};
     return names.at(static_cast<std::size_t>(confidence));
 }
 
@@ -95,6 +95,8 @@ Modes Architecture::applicable(const Modes& modes) const
 
 std::string Architecture::title() const
 {
+    if (isTeachingModel)
+        return fmt::format("{} · {} lanes", generation, warpSize);
     if (product.empty())
         return fmt::format("{} · {}", generation, id);
     return fmt::format("{} ({}) · {}", generation, product, id);
@@ -102,7 +104,7 @@ std::string Architecture::title() const
 
 std::string Architecture::caption() const
 {
-    std::string text = fmt::format("{} · {}", generation, version);
+    std::string text = isTeachingModel ? title() + ", a teaching model" : fmt::format("{} · {}", generation, version);
     if (l1ChangesCounts())
         text += l1 ? ", through L1" : ", L2 only";
     if (bankModes.size() > 1 && bankBytes != bankModes.front())

@@ -6,7 +6,7 @@
 
 namespace coalescope {
 
-enum class Confidence { Measured, Documented, Assumed };
+enum class Confidence { Measured, Documented, Assumed, TeachingModel };
 
 std::string_view nameOf(Confidence confidence);
 
@@ -100,6 +100,7 @@ struct Architecture {
     std::uint64_t sharedBytes = 0; ///< the most that one block can have
     std::uint64_t constantBytes = 0; ///< 0: constant data is read as global memory
 
+    bool isTeachingModel = false; ///< no such GPU was built: its sizes are small enough to count by eye
     bool movesUnaligned = false; ///< a wide global access need not be aligned to its width
 
     bool l1Switch = false; ///< the compiler can choose whether global loads use L1

@@ -46,7 +46,7 @@ LaneGroups runsOf(int lanes, int warpSize)
 {
     LaneGroups groups;
     for (int first = 0; first < warpSize; first += lanes)
-        groups.push_back(laneRun(first, std::min(lanes, warpSize)));
+        groups.push_back(laneRun(first, std::min(lanes, warpSize - first)));
     return groups;
 }
 
@@ -75,6 +75,9 @@ LaneGroups readGroups(const JsonField& field, int warpSize)
         field.refuse("must cover lanes 0 to 31");
     for (std::size_t i = 0, count = groups.size(); warpSize > 32 && i < count; ++i)
         groups.push_back(groups[i] << 32);
+    for (LaneMask& group : groups)
+        group &= laneRun(0, warpSize);
+    std::erase(groups, 0);
     return groups;
 }
 
@@ -163,12 +166,14 @@ private:
         note.allowOnly({"rule", "status", "source", "on", "measured_for", "elsewhere"});
         for (const auto& [key, field] : note.members())
             checkNoteText(field);
-        Evidence result{note["rule"].text(), Confidence{note["status"].choice({"measured", "documented", "assumed"})},
+        Evidence result{note["rule"].text(),
+                        Confidence{note["status"].choice({"measured", "documented", "assumed", "teaching model"})},
                         note.textOr("source"), note.textOr("on")};
         for (const auto& [name, size] : {std::pair<std::string_view, int>{"{sector}", m_sectorBytes},
                                          {"{line}", m_gpu.lineBytes},
                                          {"{banks}", banks},
-                                         {"{bank}", bankBytes}}) {
+                                         {"{bank}", bankBytes},
+                                         {"{lanes}", m_gpu.warpSize}}) {
             for (std::size_t at = 0; (at = result.rule.find(name, at)) != std::string::npos;)
                 result.rule.replace(at, name.size(), std::to_string(size));
         }
@@ -179,7 +184,7 @@ private:
             result = {result.rule, isDocumented ? Confidence::Documented : Confidence::Assumed,
                       fmt::format("Carried over from {}. {}", result.measuredOn, result.source)};
         }
-        if (const auto origin = m_root.find("changed_from")) {
+        if (const auto origin = m_root.find("changed_from"); origin && !m_gpu.isTeachingModel) {
             checkNoteText(*origin);
             result = {result.rule, Confidence::Assumed, fmt::format("A changed copy of {}.", origin->text())};
         }
@@ -262,7 +267,8 @@ Architecture readArchitecture(const Json& description)
                     "notes",
                     "changed_from",
                     "other_products",
-                    "moves_unaligned"});
+                    "moves_unaligned",
+                    "teaching_model"});
     Architecture gpu;
     gpu.id = root["id"].text();
     if (trimmed(gpu.id).empty())
@@ -273,7 +279,8 @@ Architecture readArchitecture(const Json& description)
     gpu.shortName = root.textOr("short_name");
     gpu.aliases = textsOf(root, "aliases");
     gpu.otherProducts = textsOf(root, "other_products");
-    gpu.warpSize = powerOfTwoOr(root, "warp_size", 32, 32, maxLanes);
+    gpu.warpSize = root.intOr("warp_size", 32, 2, maxLanes);
+    gpu.isTeachingModel = root.booleanOr("teaching_model", false);
     gpu.lineBytes = powerOfTwoOr(root, "line_bytes", 128, 32, 256);
     gpu.cudaArch = root.intOr("cuda_arch", 0, 0, 100000);
     gpu.maxBlockThreads = root.intOr("max_block_threads", 1024, 32, 1024);

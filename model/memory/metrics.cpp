@@ -10,7 +10,7 @@ namespace coalescope {
 
 bool hasProfilerMetrics(const Architecture& gpu)
 {
-    return gpu.cudaArch >= 700;
+    return gpu.cudaArch >= 700 && !gpu.isTeachingModel;
 }
 
 std::vector<ProfilerMetric> profilerMetricsOf(const Instruction& instruction)

@@ -238,6 +238,9 @@ void checkInstruction(const Architecture& gpu, const Instruction& instruction)
         throw InputError(fmt::format("{} works on shared memory only", instruction.verb()));
     if (matrices && ((matrices != 1 && matrices != 2 && matrices != 4) || instruction.width != 16))
         throw InputError(fmt::format("{} moves 1, 2 or 4 matrices in rows of 16 bytes", instruction.verb()));
+    if (8 * matrices > gpu.warpSize)
+        throw InputError(fmt::format("{} needs {} lanes, and a warp of {} has {}", instruction.text(), 8 * matrices,
+                                     gpu.id, gpu.warpSize));
     if (gpu.supports(instruction))
         return;
     if (matrices)

@@ -173,6 +173,8 @@ void writeOptions(Json& object, const KernelOptions& options)
         object["contents"][name] = contentsJson(contents);
     if (options.merge)
         object["merge"] = true;
+    for (const auto& [name, shape] : options.shapes)
+        object["shapes"][name] = shape;
 }
 
 KernelOptions readOptions(const JsonField& object)
@@ -187,6 +189,7 @@ KernelOptions readOptions(const JsonField& object)
             options.contents[name] = readContents(value);
     }
     options.merge = object.booleanOr("merge", false);
+    options.shapes = textsByName(object, "shapes");
     return options;
 }
 
@@ -209,7 +212,7 @@ Json patternJson(const UserInput& input, const std::string&)
 void readPattern(const JsonField& object, UserInput& input)
 {
     object.allowOnly({"space", "op", "matrices", "type", "index", "when", "base", "grid", "block", "set", "contents",
-                      "name", "merge"});
+                      "name", "merge", "shapes"});
     readAccessKind(object, input.pattern);
     input.pattern.type = readElementType(object);
     input.pattern.index = object["index"].text();
@@ -265,7 +268,8 @@ Json kernelJson(const UserInput& input, const std::string& folder)
 
 void readKernel(const JsonField& object, UserInput& input)
 {
-    object.allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge", "defines", "headers"});
+    object.allowOnly(
+        {"path", "source", "name", "grid", "block", "set", "contents", "merge", "defines", "headers", "shapes"});
     input.source = readLines(object, "source");
     input.sourcePath = object.textOr("path");
     input.kernelOptions = readOptions(object);

@@ -100,6 +100,7 @@ struct Pane {
     std::string label;
     GpuChoice gpu;
     std::optional<UserInput> pinned;
+    std::optional<int> access; ///< nothing: the one that corresponds to the live pane's
 
     bool operator==(const Pane&) const = default;
 };
@@ -107,9 +108,15 @@ struct Pane {
 constexpr std::size_t mostPanes = 4;
 
 /// Each has a row in views/figures/viewtypes.cpp. The names are those of files and of `--view`.
-enum class View { Request, Array, Caches };
+enum class View { Request, Launch, Caches };
 
-inline constexpr std::array viewNames{"request", "array", "caches"};
+inline constexpr std::array viewNames{"request", "launch", "caches"};
+/// What version 1 called the launch view. It is still read.
+constexpr const char* formerLaunchViewName = "array";
+
+/// Whose requests the launch view plays.
+enum class Follow { Warp, Block };
+inline constexpr std::array followNames{"warp", "block"};
 
 /// The document that the user saves.
 struct Scenario {
@@ -119,6 +126,7 @@ struct Scenario {
     Selection selection;
     std::vector<Pane> comparison; ///< the panes beside the live one
     View view = View::Request;
+    std::optional<Follow> follow; ///< nothing: as suits the input
 
     bool operator==(const Scenario&) const = default;
 };

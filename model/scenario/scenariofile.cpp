@@ -79,10 +79,12 @@ Selection readSelection(const JsonField& object)
 
 Pane readPane(const JsonField& object)
 {
-    object.allowOnly({"label", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel", "trace"});
+    object.allowOnly({"label", "access", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel", "trace"});
     Pane pane{object.textOr("label"), readGpu(object)};
     if (object.find("input"))
         pane.pinned = readInput(object);
+    if (object.find("access"))
+        pane.access = object.intOr("access", 0, 0, std::numeric_limits<int>::max());
     return pane;
 }
 
@@ -99,10 +101,14 @@ Json scenarioToJson(const Scenario& scenario, const std::string& folder)
         root["show"] = selectionJson(scenario.selection);
     if (scenario.view != View::Request)
         root["view"] = viewNames.at(static_cast<std::size_t>(scenario.view));
+    if (scenario.follow)
+        root["follow"] = followNames.at(static_cast<std::size_t>(*scenario.follow));
     for (const Pane& pane : scenario.comparison) {
         Json object = Json::object();
         if (!pane.label.empty())
             object["label"] = pane.label;
+        if (pane.access)
+            object["access"] = *pane.access;
         writeGpu(object, pane.gpu);
         if (pane.pinned)
             writeInput(object, *pane.pinned, folder);
@@ -114,12 +120,15 @@ Json scenarioToJson(const Scenario& scenario, const std::string& folder)
 Scenario scenarioFromJson(const JsonField& root)
 {
     root.allowOnly({"format", "version", "title", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel",
-                    "trace", "show", "view", "compare"});
+                    "trace", "show", "view", "follow", "compare"});
     Scenario scenario{root.textOr("title"), readGpu(root), readInput(root)};
     if (const auto show = root.find("show"))
         scenario.selection = readSelection(*show);
     if (const auto view = root.find("view"))
-        scenario.view = View{view->choice({viewNames.begin(), viewNames.end()})};
+        scenario.view = view->text() == formerLaunchViewName ? View::Launch
+                                                             : View{view->choice({viewNames.begin(), viewNames.end()})};
+    if (const auto follow = root.find("follow"))
+        scenario.follow = Follow{follow->choice({followNames.begin(), followNames.end()})};
     if (const auto panes = root.find("compare")) {
         const std::vector<JsonField> items = panes->items();
         if (items.size() >= mostPanes)
@@ -132,12 +141,14 @@ Scenario scenarioFromJson(const JsonField& root)
 
 int versionNeededBy(const Scenario& scenario)
 {
-    const auto hasContext = [](const UserInput& input) { return input.kernelOptions.context != SourceContext(); };
-    const auto pinsContext = [&](const Pane& pane) { return pane.pinned && hasContext(*pane.pinned); };
-    return hasContext(scenario.input)
-            || std::any_of(scenario.comparison.begin(), scenario.comparison.end(), pinsContext)
-        ? 2
-        : 1;
+    const auto isNewInput = [](const UserInput& input) {
+        return input.kernelOptions.context != SourceContext() || !input.kernelOptions.shapes.empty()
+            || !input.patternOptions.shapes.empty();
+    };
+    const auto isNewPane = [&](const Pane& pane) { return pane.access || (pane.pinned && isNewInput(*pane.pinned)); };
+    const bool isNew = isNewInput(scenario.input) || scenario.view == View::Launch || scenario.follow
+        || std::any_of(scenario.comparison.begin(), scenario.comparison.end(), isNewPane);
+    return isNew ? 2 : 1;
 }
 
 std::string writeScenario(const Scenario& scenario, const std::string& folder)

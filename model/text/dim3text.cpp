@@ -56,4 +56,12 @@ Dim3 parseDim3(std::string_view text, std::uint32_t least)
         fmt::format("{} must be one to three whole numbers from {} up, such as 32,8", inQuotes(text), least));
 }
 
+std::string positionText(const Dim3& size, std::uint64_t index)
+{
+    const Dim3 at = size.position(index);
+    if (size.z > 1)
+        return fmt::format("({}, {}, {})", at.x, at.y, at.z);
+    return size.y > 1 ? fmt::format("({}, {})", at.x, at.y) : std::to_string(at.x);
+}
+
 } // namespace coalescope

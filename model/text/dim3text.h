@@ -18,4 +18,7 @@ std::optional<Dim3> readDim3(std::string_view text, std::uint32_t least);
 /// The same, but throws InputError.
 Dim3 parseDim3(std::string_view text, std::uint32_t least = 1);
 
+/// "3" or "(3, 1)": the place of an index in a grid or block, with as many coordinates as that has.
+std::string positionText(const Dim3& size, std::uint64_t index);
+
 } // namespace coalescope

@@ -4,6 +4,7 @@
 #include "model/frontends/cuda/translation.h"
 #include "model/memory/elementtype.h"
 #include "model/scenario/laneedits.h"
+#include "model/text/wording.h"
 #include "model/workloads/kernelworkload.h"
 #include "model/workloads/lanesworkload.h"
 #include "model/workloads/starters.h"
@@ -72,14 +73,17 @@ LanesInput shownBlockAsLanes(const UserInput& input, const Workload& workload, c
 
 std::shared_ptr<const Workload> preparePattern(const UserInput& input, const Architecture& gpu)
 {
-    return std::make_shared<KernelWorkload>(compilePattern(input.pattern, input.patternOptions, gpu),
-                                            KernelWorkload::Origin{.isOneAccess = true});
+    return std::make_shared<KernelWorkload>(
+        compilePattern(input.pattern, input.patternOptions, gpu),
+        KernelWorkload::Origin{.isOneAccess = true,
+                               .condition = std::string(trimmed(input.pattern.when)),
+                               .shapes = input.patternOptions.shapes});
 }
 
 std::shared_ptr<const Workload> prepareKernel(const UserInput& input, const Architecture& gpu)
 {
     Kernel kernel = placedIn(input.sourcePath, [&] { return compileKernel(input.source, input.kernelOptions, gpu); });
-    KernelWorkload::Origin origin{.file = input.sourcePath};
+    KernelWorkload::Origin origin{.file = input.sourcePath, .shapes = input.kernelOptions.shapes};
     if (!input.kernelOptions.merge) {
         KernelOptions merging = input.kernelOptions;
         merging.merge = true;

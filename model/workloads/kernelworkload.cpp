@@ -6,6 +6,7 @@
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -51,13 +52,23 @@ void judgeByTotals(AccessReport& access)
         access.badge = "not counted";
 }
 
-/// "3" or "(3, 1)", with as many coordinates as the grid has.
-std::string blockName(const Dim3& grid, std::uint64_t block)
+/// "stride = 3, offset = 5", for the first few that move an address.
+std::string valuesText(const std::vector<Parameter>& parameters)
 {
-    const Dim3 at = grid.position(block);
-    if (grid.z > 1)
-        return fmt::format("({}, {}, {})", at.x, at.y, at.z);
-    return grid.y > 1 ? fmt::format("({}, {})", at.x, at.y) : std::to_string(at.x);
+    constexpr std::size_t mostValues = 4;
+    std::vector<std::string> values;
+    for (const Parameter& parameter : parameters) {
+        const bool isOffset = parameter.kind == Parameter::Kind::PointerOffset;
+        if (!parameter.affectsAddresses || (isOffset && parameter.value == 0) || values.size() == mostValues)
+            continue;
+        if (isOffset)
+            values.push_back(fmt::format("{} starts at byte {}", parameter.name, parameter.value));
+        else
+            values.push_back(
+                fmt::format("{} = {}", parameter.name,
+                            parameter.typeName.empty() ? std::to_string(parameter.value) : parameter.typeName));
+    }
+    return fmt::format("{}", fmt::join(values, ", "));
 }
 
 } // namespace
@@ -65,10 +76,20 @@ std::string blockName(const Dim3& grid, std::uint64_t block)
 KernelWorkload::KernelWorkload(Kernel kernel, Origin origin)
     : Workload(*kernel.gpu)
     , m_isOneAccess(origin.isOneAccess)
+    , m_condition(std::move(origin.condition))
+    , m_givenShapes(std::move(origin.shapes))
     , m_merged(std::move(origin.merged))
     , m_file(std::move(origin.file))
     , m_kernel(std::move(kernel))
 {
+}
+
+const std::vector<ArrayShape>& KernelWorkload::arrayShapes(const Job& job) const
+{
+    const std::lock_guard lock(m_shapesMutex);
+    if (!m_shapes)
+        m_shapes = placedIn(m_file, [&] { return findShapes(m_kernel, m_givenShapes, {job.cancel}); });
+    return *m_shapes;
 }
 
 Report KernelWorkload::analyze(const Job& job, const PartialReport& partial) const
@@ -243,6 +264,8 @@ Shown KernelWorkload::show(const Selection& selection, const Job& job) const
         const AccessSite& site = m_kernel.sites[static_cast<std::size_t>(*shown.selection.access)];
         const int firstSite = *shown.selection.access - site.part;
         shown.label = site.label;
+        shown.values = valuesText(m_kernel.parameters);
+        shown.condition = m_condition;
         shown.part = site.part;
         shown.array = site.array;
         shown.parts.assign(static_cast<std::size_t>(site.parts), Request{site.instruction});
@@ -288,7 +311,7 @@ std::string KernelWorkload::whereOf(const RequestPosition& position, bool repeat
 {
     std::string where = fmt::format("warp {}", position.warp);
     if (m_kernel.grid.volume() > 1)
-        where = fmt::format("block {} · {}", blockName(m_kernel.grid, position.block), where);
+        where = fmt::format("block {} · {}", positionText(m_kernel.grid, position.block), where);
     return repeats ? fmt::format("{} · iteration {}", where, position.occurrence) : where;
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "model/workloads/findshapes.h"
 #include "model/workloads/workload.h"
+
+#include <mutex>
 
 namespace coalescope {
 
@@ -25,11 +28,16 @@ public:
         bool isOneAccess = false; ///< a pattern, whose sites are only the parts of its element
         /// Compiles it again with merging. Null if it is merged already.
         std::function<Kernel()> merged;
+        std::string condition; ///< of a pattern's active lanes
+        GivenShapes shapes;
     };
 
     KernelWorkload(Kernel kernel, Origin origin);
 
     const Kernel* kernel() const override { return &m_kernel; }
+    bool isOneAccess() const override { return m_isOneAccess; }
+
+    const std::vector<ArrayShape>& arrayShapes(const Job& job) const override;
     Report analyze(const Job& job, const PartialReport& partial) const override;
     Report estimate(std::uint64_t blocks, const Job& job) const override;
     Shown show(const Selection& selection, const Job& job) const override;
@@ -46,9 +54,13 @@ private:
     std::vector<Diagnostic> inFile(std::vector<Diagnostic> warnings) const;
 
     bool m_isOneAccess;
+    std::string m_condition;
+    GivenShapes m_givenShapes;
     std::function<Kernel()> m_merged;
     std::string m_file;
     Kernel m_kernel;
+    mutable std::mutex m_shapesMutex;
+    mutable std::optional<std::vector<ArrayShape>> m_shapes;
 };
 
 } // namespace coalescope

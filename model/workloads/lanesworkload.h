@@ -9,6 +9,8 @@ class LanesWorkload : public Workload {
 public:
     LanesWorkload(LanesInput input, Architecture gpu);
 
+    bool isOneAccess() const override { return true; }
+
     Report analyze(const Job& job, const PartialReport& partial) const override;
     Shown show(const Selection& selection, const Job& job) const override;
     void forEachRequest(const Visitor& visit, const Job& job) const override;

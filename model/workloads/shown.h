@@ -10,6 +10,8 @@ struct Shown {
     int part = 0;
     std::string label; ///< "tile[x][y]"
     std::string where; ///< "block 0 · warp 3"
+    std::string values; ///< of the parameters: "stride = 3, offset = 5"
+    std::string condition; ///< under which a pattern's lanes are active; empty for always
     std::string absence; ///< why there is nothing to show
     Address origin = 0; ///< addresses are written relative to this
     int array = -1; ///< of the kernel

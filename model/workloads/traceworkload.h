@@ -23,6 +23,9 @@ public:
     /// Up to `most` requests that pass `filter`, from `from` on.
     std::vector<TraceRequest> list(const TraceFilter& filter, const TraceLocator& from, std::size_t most,
                                    const Job& job) const;
+    /// False for a request that was kept without its trace.
+    bool isOpen() const { return m_input.has_value(); }
+
     const TraceFilter& filter() const { return m_filter; }
 
 private:

@@ -10,6 +10,12 @@ Workload::Workload(Architecture gpu)
 {
 }
 
+const std::vector<ArrayShape>& Workload::arrayShapes(const Job&) const
+{
+    static const std::vector<ArrayShape> none;
+    return none;
+}
+
 Report Workload::estimate(std::uint64_t, const Job& job) const
 {
     return analyze(job);

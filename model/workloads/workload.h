@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/program/run/launch.h"
+#include "model/workloads/arrayshape.h"
 #include "model/workloads/report.h"
 #include "model/workloads/shown.h"
 
@@ -36,6 +37,12 @@ public:
     const Architecture& gpu() const { return m_gpu; }
     /// Null unless the input is a pattern or a kernel.
     virtual const Kernel* kernel() const { return nullptr; }
+
+    /// Whether each warp makes the same one access, as in a pattern or a table of lanes.
+    virtual bool isOneAccess() const { return false; }
+
+    /// As `Kernel::arrays`; empty for an input that has no kernel.
+    virtual const std::vector<ArrayShape>& arrayShapes(const Job& job = {}) const;
 
     /// Null unless the input is a trace that has been analysed, at least in part.
     virtual std::shared_ptr<const TraceSummary> traceSummary() const { return nullptr; }

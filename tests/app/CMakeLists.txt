@@ -5,6 +5,7 @@ coalescope_suites(gui_tests
     filewindowtest.cpp
     installtest.cpp
     kernelwindowtest.cpp
+    lecturetest.cpp
     monkeytest.cpp
     optionstest.cpp
     patternwindowtest.cpp

@@ -95,8 +95,8 @@ private slots:
         QTest::newRow("kernel") << QStringList{"Ctrl+F"} << "tests/data/h100/kernels/transpose_tiled.cu";
         QTest::newRow("no trace") << QStringList{"Ctrl+4"} << "";
         QTest::newRow("trace") << QStringList() << "tests/data/traces/nvbit-1.5.log";
-        QTest::newRow("lesson") << QStringList() << "resources/lessons/02-offsets.coalescope";
-        QTest::newRow("presenting") << QStringList{"F5"} << "resources/lessons/02-offsets.coalescope";
+        QTest::newRow("lesson") << QStringList() << "resources/lessons/offsets.coalescope";
+        QTest::newRow("presenting") << QStringList{"F5"} << "resources/lessons/offsets.coalescope";
     }
 
     void everyControlOfTheWindowHasANameAndAKey()

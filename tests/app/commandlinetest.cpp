@@ -147,7 +147,7 @@ private slots:
     void listsTheArchitectures()
     {
         const QJsonArray list = runProgram({"archs", "--json"}).json().array();
-        QCOMPARE(list.size(), 44);
+        QCOMPARE(list.size(), 46);
         QCOMPARE(list.first()["id"], "sm_10");
         VERIFY_CONTAINS(runProgram({"--help"}).out, "--fail-below PERCENT");
     }

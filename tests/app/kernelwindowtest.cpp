@@ -104,12 +104,12 @@ private slots:
         user.drop(user.write("k.cu",
                              "struct P { float x[1024], v[1024]; };\n"
                              "__global__ void k(P* p) { p->v[threadIdx.x] = 0; }"));
-        user.click("Array");
-        VERIFY_CONTAINS(user.picture(), "p, as 4 B words, in rows of 32");
+        user.click("Launch");
         const auto& spots = user.window.stage().canvas().scene().hotspots;
         const auto lit = std::find_if(spots.begin(), spots.end(), [](const Hotspot& spot) { return spot.lanes == 2; });
         QVERIFY(lit != spots.end());
-        VERIFY_CONTAINS(lit->note, "Word 1025 of p");
+        VERIFY_CONTAINS(user.picture(), "1,056");
+        QCOMPARE(lit->address % 8192, 1025U * 4);
     }
 
     void aBlockThatCannotBeReplayedShowsNoOldCaches()
@@ -238,15 +238,18 @@ private slots:
         VERIFY_CONTAINS(user.find<CodeEditor>("Kernel source")->toPlainText(), "tile[x][y]");
     }
 
-    void theArrayViewIsLinkedToTheLanes()
+    void theLaunchViewIsLinkedToTheLanes()
     {
         WindowDriver user;
         user.click("Kernel");
-        auto* array = user.find<SceneView>("Array thumbnail");
+        user.click("Launch");
+        RequestCanvas& canvas = user.window.stage().canvas();
+        const auto& spots = canvas.scene().hotspots;
+        const Hotspot cell
+            = *std::find_if(spots.begin(), spots.end(), [](const Hotspot& spot) { return spot.lanes == laneBit(3); });
         // tile[3][0], in rows of 40.
-        const Hotspot cell = array->scene().hotspots.at(3 * 40);
-        QCOMPARE(cell.note, "tile[3][0]: bank 24, lane 3");
-        user.hover(array->viewport(), cell.rect.center().toPoint());
+        QCOMPARE(cell.address, 3U * 40 * 4);
+        user.hover(canvas.viewport(), canvas.fromScene(cell.rect.center()).toPoint());
         QCOMPARE(user.window.stage().canvas().frame().hovered, laneBit(3));
     }
 

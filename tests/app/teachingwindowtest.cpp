@@ -20,10 +20,11 @@ namespace coalescope::test {
 class TeachingWindowTest : public QObject {
     Q_OBJECT
 
-    static void openFromGallery(WindowDriver& user, int lesson)
+    static void openFromGallery(WindowDriver& user, const QString& title)
     {
-        user.onDialog([&user, lesson](QDialog*) {
+        user.onDialog([&user, title](QDialog*) {
             auto* shelf = user.find<QListWidget>("Course");
+            const int lesson = shelf->row(shelf->findItems(title, Qt::MatchContains).front());
             QTRY_VERIFY(!shelf->item(lesson)->icon().isNull());
             user.message = shelf->item(lesson)->text();
             QTest::mouseClick(shelf->viewport(), Qt::LeftButton, {},
@@ -37,7 +38,7 @@ private slots:
     void aStudentPredictsSolvesAndIsRemembered()
     {
         WindowDriver user;
-        openFromGallery(user, 1);
+        openFromGallery(user, "An offset");
         QVERIFY(!user.picture().contains("sector") && !user.shows("Figure 1") && !user.shows("Generations"));
         user.type("Your answer", "4");
         VERIFY_CONTAINS(user.label("Lesson result"), "Not 4, but 5.");
@@ -50,17 +51,18 @@ private slots:
         VERIFY_CONTAINS(user.label("Lesson heading"), "A stride · 1 of");
 
         WindowDriver later;
-        openFromGallery(later, 1);
+        openFromGallery(later, "An offset");
         VERIFY_CONTAINS(later.message, "✓");
     }
 
     void aLessonLosesNoEdits()
     {
         WindowDriver user;
-        user.window.session().lesson.start(builtInLessons().front(), 0);
+        user.window.session().lesson.start(*findLesson("warps-and-sectors"), 0);
         user.type("Index", "threadIdx.x * 11");
         user.click("Next page");
-        QVERIFY(user.scenario() == builtInLessons().front().pages.at(1).scenario && !user.window.isWindowModified());
+        QVERIFY(user.scenario() == findLesson("warps-and-sectors")->pages.at(1).scenario
+                && !user.window.isWindowModified());
         user.press("Ctrl+Z");
         QCOMPARE(user.scenario().input.pattern.index, "threadIdx.x * 11");
         user.drop(user.write("mine.cu", "__global__ void k(float* a) { a[threadIdx.x] = 0; }"));
@@ -126,15 +128,17 @@ private slots:
     void aClickerRevealsStepsAndTurnsPages()
     {
         WindowDriver user({1280, 720});
-        user.window.session().lesson.start(*findLesson("banks"), 0);
+        user.window.session().lesson.start(*findLesson("banks"), 2);
         user.press("F5");
         QVERIFY(user.window.isFullScreen() && !user.shows("Index") && user.shows("Presented index"));
-        user.press("PgDown");
         VERIFY_CONTAINS(user.picture(), "What does this access cost?");
         user.press("PgDown");
         VERIFY_CONTAINS(user.picture(), "4-way bank conflict");
+        QCOMPARE(user.label("Step"), "Step 1 of 7 · issue");
+        user.press("PgDown");
+        QTRY_COMPARE(user.label("Step"), "Step 2 of 7 · queue");
         user.press("PgUp");
-        QTRY_COMPARE(user.label("Step"), "Step 6 of 7 · wavefront 4");
+        QTRY_COMPARE(user.label("Step"), "Step 1 of 7 · issue");
         user.type("stride value", "8");
         VERIFY_CONTAINS(user.picture(), "8-way bank conflict");
         user.find("Picture")->setFocus();
@@ -165,6 +169,29 @@ private slots:
         student.type("Your answer", "2");
         VERIFY_CONTAINS(student.label("Lesson result"), "Right: 2");
         QCOMPARE(runProgram({"render", file, "--worksheet", "-o", teacher.folder.filePath("sheet.pdf")}).status, 0);
+    }
+
+    void aTeacherWritesChoicesAndNotes()
+    {
+        WindowDriver teacher;
+        teacher.trigger("Build a lesson");
+        teacher.click("Add the window's scenario");
+        teacher.choose("Task", "Multiple");
+        const auto writeChoices = [&](const QString& second) {
+            teacher.type("Choices", "4 | That would be aligned.");
+            QTest::keyClick(teacher.find("Choices"), Qt::Key_Return);
+            QTest::keyClicks(teacher.find("Choices"), second);
+        };
+        writeChoices("5");
+        teacher.onMessage(QMessageBox::Ok);
+        teacher.click("Save the lesson");
+        VERIFY_CONTAINS(teacher.message, "exactly one right answer");
+        writeChoices("* {cost}");
+        teacher.type("Speaker notes", "Wait.");
+        teacher.choose("Spotlight", "On lane");
+        const LessonPage page = teacher.window.session().draft.finished().value().pages.front();
+        QVERIFY(page.choices == (std::vector<Choice>{{"4", false, "That would be aligned."}, {"{cost}", true}}));
+        QVERIFY(page.notes == "Wait." && page.spotlight == Spotlight());
     }
 
     void aHiddenAnswerLooksTheSameWhateverItIs()

@@ -2,7 +2,10 @@
 // time of an idle window. Run it on a display, or with QT_QPA_PLATFORM=offscreen.
 #include "app/window/shell/mainwindow.h"
 #include "app/window/shell/themechoice.h"
+#include "app/window/stage/stage.h"
+#include "model/lessons/course.h"
 #include "views/widgets/inputs/parametersliders.h"
+#include "views/widgets/picture/transport.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -12,6 +15,7 @@
 #include <fmt/format.h>
 
 #include <ctime>
+#include <functional>
 
 int main(int argc, char** argv)
 {
@@ -34,24 +38,43 @@ int main(int argc, char** argv)
         {"gfx950", {.space = Space::Shared, .index = "threadIdx.x * 64 + k"}},
         {"gfx950", {.space = Space::Shared, .type = "float4", .index = "threadIdx.x * threadIdx.x + k"}},
     };
-    for (const auto& [gpu, pattern] : cases) {
-        workspace.document.reset({.gpu = {gpu}, .input = {.pattern = pattern}});
+    const auto report = [&](const std::string& name, const std::function<void(int)>& act) {
         std::vector<double> times;
         for (int value = 1; value <= 41; ++value) {
             QTest::qWait(80);
             QElapsedTimer clock;
             clock.start();
-            workspace.document.apply(parameterEdit("k", std::to_string(value)));
+            act(value);
             do
                 QApplication::processEvents();
-            while (!workspace.evaluator.current());
+            while (!workspace.evaluator.current() || !window.stage().drawnArrays());
             QApplication::sendPostedEvents();
             times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
         }
         std::sort(times.begin(), times.end());
         const double median = times[times.size() / 2];
-        fmt::print("{:5.2f} of a frame ({:4.1f} ms)  {} {} {} [{}]\n", median / frameMilliseconds, median, gpu,
-                   nameOf(pattern.space), pattern.type, pattern.index);
+        fmt::print("{:5.2f} of a frame ({:4.1f} ms)  {}\n", median / frameMilliseconds, median, name);
+    };
+
+    for (const auto& [gpu, pattern] : cases) {
+        workspace.document.reset({.gpu = {gpu}, .input = {.pattern = pattern}});
+        report(fmt::format("{} {} {} [{}]", gpu, nameOf(pattern.space), pattern.type, pattern.index),
+               [&](int value) { workspace.document.apply(parameterEdit("k", std::to_string(value))); });
+    }
+
+    for (const char* example : {"product-naive", "product-tiled"}) {
+        for (const auto& [gpu, size] : {std::pair("classroom", 16), {"sm_90", 4096}}) {
+            Scenario scenario = exampleNamed(example);
+            scenario.gpu = {gpu};
+            scenario.input.kernelOptions.grid
+                = Dim3{static_cast<std::uint32_t>(size / 8), static_cast<std::uint32_t>(size / 8)};
+            workspace.document.reset(scenario);
+            const std::string name = fmt::format("launch view, {} on {}, n = {}", example, gpu, size);
+            report(name + ": an edit", [&, n = size](int value) {
+                workspace.document.apply(parameterEdit("n", std::to_string(n + value % 2 * 8)));
+            });
+            report(name + ": a step", [&](int value) { window.stage().transport().seek(value % 30); });
+        }
     }
     QTest::qWait(500);
     const std::clock_t before = std::clock();

@@ -37,7 +37,7 @@ inline Request randomRequest(std::mt19937_64& random, const Instruction& instruc
         },
         lanes);
     if (random() % 3 == 0)
-        request.mask &= random() | laneBit(static_cast<int>(random() % 8));
+        request.mask &= random() | laneBit(static_cast<int>(random() % 8) % lanes);
     return request;
 }
 

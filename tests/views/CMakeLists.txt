@@ -1,4 +1,5 @@
 coalescope_suites(gui_tests
     exporttest.cpp
+    launchviewtest.cpp
     scenelayouttest.cpp
     themetest.cpp)

@@ -4,7 +4,6 @@
 #include "tests/support/scenarios.h"
 #include "tests/support/scenechecks.h"
 #include "views/export/figureexport.h"
-#include "views/figures/launch/arrayview.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -113,19 +112,15 @@ private slots:
         }
     }
 
-    void comparisonsAndArraysAreCleanToo()
+    void comparisonsAreCleanToo()
     {
         for (const QFileInfo& file : QDir(asQString(sourcePath("tests/data/h100/kernels"))).entryInfoList({"*.cu"})) {
             Scenario scenario = kernelScenario(fileText(file.filePath().toStdString()));
             scenario.comparison = {{"", {"sm_20"}}, {"", {"gfx950"}}};
-            const Exhibit live = exhibitOf(scenario);
             const std::vector<Picture> pictures = picturesFor(scenario);
-            const ArrayInfo* array = drawableArray(live.workload->kernel(), live.shown);
             for (const QSizeF& room : rooms) {
-                QString fault
+                const QString fault
                     = pictures.empty() ? QString() : textFault(composeFigure(pictures, {}, {}, light(), room));
-                if (array)
-                    fault += textFault(composeArrayView(*array, pictures.front(), {}, {}, light(), room));
                 QVERIFY2(fault.isEmpty(), qPrintable(file.fileName() + ": " + fault));
             }
         }

@@ -64,7 +64,7 @@ void SweepChart::collectSeries(bool byAccess)
     for (const SweepRun& run : m_sweep.runs) {
         for (std::size_t i = 0; i < run.points.size(); ++i) {
             if (!byAccess && run.points[i].totals)
-                record(run.gpu, i, run.points[i].totals->sum());
+                record(run.gpuName, i, run.points[i].totals->sum());
             for (std::size_t access = 0; byAccess && access < run.points[i].accesses.size(); ++access)
                 record(run.points[i].accesses[access].first, i, run.points[i].accesses[access].second);
         }
@@ -125,6 +125,13 @@ void SweepChart::populate(QCustomPlot& plot, const Theme& theme)
     plot.yAxis->setRange(m_sweep.y ? rangeOf(*m_sweep.y) : QCPRange(0, std::max(m_highest, 1.0) * 1.04));
     useWholeTicks(*plot.xAxis, 8);
     useWholeTicks(*plot.yAxis, 4);
+    if (m_metric == Metric::Efficiency && !m_sweep.y) {
+        auto quarters = QSharedPointer<QCPAxisTickerText>::create();
+        for (int share = 0; share <= 100; share += 25)
+            quarters->addTick(share, QString("%1%").arg(share));
+        plot.yAxis->setTicker(quarters);
+        plot.yAxis->setRange(0, 104);
+    }
     if (m_sweep.y)
         drawHeatMap(plot, theme);
     else if (m_series.size() == 1)

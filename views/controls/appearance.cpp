@@ -82,13 +82,6 @@ bool desktopIsDark()
     return darkAtStart;
 }
 
-QColor colourOf(Verdict verdict, const Theme& theme)
-{
-    if (verdict == Verdict::Ideal)
-        return theme.good;
-    return verdict == Verdict::Fair ? theme.fair : theme.poor;
-}
-
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value)
 {
     if (widget->property(name) == value)

@@ -14,8 +14,6 @@ const Theme& themeOf(const QWidget* widget);
 /// Whether the desktop asks for dark windows. The first call must come before `applyTheme`.
 bool desktopIsDark();
 
-QColor colourOf(Verdict verdict, const Theme& theme);
-
 /// Sets a property that the style sheet selects on, and restyles the widget if that changed it.
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
 

@@ -59,7 +59,7 @@ FigureSource figureOf(const Drawing& drawing, const Scenario& scenario)
         = [compose = drawing.compose](double time, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
               return compose({.time = time}, parts, theme, room);
           };
-    return {sceneAt, drawing.lastStep(), scenario};
+    return {sceneAt, drawing.lastStep(), scenario, true, drawing.restStep()};
 }
 
 FigureSource figureOf(const Scenario& scenario, const ViewSubject& subject)
@@ -73,7 +73,8 @@ FigureSource scenarioFigure(const Scenario& scenario, const PictureStyle& style)
 {
     Exhibit live{prepareWorkload(scenario.input, scenario.gpu)};
     live.shown = live.workload->show(scenario.selection);
-    return figureOf(scenario, ViewSubject{live, exhibitsOf(scenario, live), style});
+    return figureOf(scenario,
+                    ViewSubject{live, exhibitsOf(scenario, live), {style.hex, style.allParts, scenario.follow}});
 }
 
 std::vector<int> parseSteps(const QString& text, int lastStep)
@@ -99,7 +100,8 @@ Scene stillOf(const FigureSource& source, const FigureOptions& options)
 {
     if (options.steps.size() > 1)
         return stripOf(source, options);
-    return sceneOf(source, options.steps.empty() ? source.lastStep : options.steps.front(), options);
+    return sceneOf(source, options.steps.empty() ? source.restStep.value_or(source.lastStep) : options.steps.front(),
+                   options);
 }
 
 } // namespace coalescope

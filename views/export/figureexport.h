@@ -24,12 +24,13 @@ struct FigureOptions {
     Job job; ///< an animation reports to it at each frame, on the caller's thread
 };
 
-/// Anything that can be exported: a diagram, a comparison, an array or cache view, a chart.
+/// Anything that can be exported: a diagram, a comparison, a launch or cache view, a chart.
 struct FigureSource {
     std::function<Scene(double time, const FigureParts& parts, const Theme& theme, const QSizeF& room)> sceneAt;
     int lastStep = 0;
     std::optional<Scenario> scenario;
     bool hasLegend = true;
+    std::optional<int> restStep; ///< what a still shows, if not the last step
 };
 
 /// The figure carries `scenario`.

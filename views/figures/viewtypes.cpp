@@ -1,7 +1,7 @@
 #include "views/figures/viewtypes.h"
 
 #include "views/figures/caches/cacheview.h"
-#include "views/figures/launch/arrayview.h"
+#include "views/figures/launch/launchview.h"
 #include "views/scene/qttext.h"
 
 #include <QSizeF>
@@ -24,16 +24,37 @@ Drawing drawRequest(const ViewSubject& subject, const Job&)
     return {std::bind_front(composeFigure, pictures), stepTitlesOf(pictures)};
 }
 
-Drawing drawArray(const ViewSubject& subject, const Job&)
+Drawing drawLaunch(const ViewSubject& subject, const Job& job)
 {
-    const Exhibit& live = subject.live;
-    const ArrayInfo* array = drawableArray(live.workload->kernel(), live.shown);
-    if (!array)
-        throw InputError("the array view needs a global or shared array of a pattern or kernel");
-    return {[array = *array, picture = Picture(live.workload->gpu(), live.shown, subject.style.hex)](
-                const PictureState& state, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
-        return composeArrayView(array, picture, state, parts, theme, room);
-    }};
+    if (subject.live.shown.parts.empty())
+        throw InputError("there is no request: " + subject.live.shown.absence);
+    const auto panes = std::make_shared<LaunchPanes>();
+    // Panes that follow different things could not be compared.
+    std::optional<Follow> follow = subject.style.follow;
+    for (const Exhibit& exhibit : subject.exhibits) {
+        if (!follow && exhibit.workload && usualFollow(*exhibit.workload) == Follow::Block)
+            follow = Follow::Block;
+    }
+    for (const Exhibit& exhibit : subject.exhibits) {
+        if (exhibit.workload == subject.live.workload)
+            panes->live = panes->replays.size();
+        if (!exhibit.shown.parts.empty())
+            panes->replays.push_back(replayLaunch(exhibit, follow, job));
+    }
+
+    const LaunchReplay& live = panes->replays.at(panes->live);
+    Drawing::Playlist playlist{{}, live.shownStep, live.startsLate, live.endsEarly, live.follow, live.arrays};
+    if (subject.live.workload->isOneAccess())
+        playlist.follow.reset();
+    QStringList titles;
+    for (const LaunchReplay::Step& step : live.steps) {
+        titles << stepTitleOf(live, static_cast<int>(titles.size()));
+        playlist.selections.push_back(step.selection);
+    }
+    const auto compose = [panes](const PictureState& state, const FigureParts& parts, const Theme& theme,
+                                 const QSizeF& room) { return composeLaunchView(*panes, state, parts, theme, room); };
+    return {compose, titles, std::move(playlist),
+            [panes](const Hotspot& spot) { return describeLaunchSpot(*panes, spot); }};
 }
 
 Drawing drawCaches(const ViewSubject& subject, const Job& job)
@@ -56,7 +77,11 @@ Drawing drawCaches(const ViewSubject& subject, const Job& job)
 
 constexpr std::array viewTypeTable{
     ViewType{.view = View::Request, .title = "Request", .draw = drawRequest, .editsLanes = true},
-    ViewType{.view = View::Array, .title = "Array", .draw = drawArray, .refusal = "No array to draw"},
+    ViewType{.view = View::Launch,
+             .title = "Launch",
+             .draw = drawLaunch,
+             .refusal = "The launch cannot be drawn",
+             .whileSlow = "Running the block…"},
     ViewType{.view = View::Caches,
              .title = "Caches",
              .draw = drawCaches,
@@ -95,6 +120,7 @@ std::vector<Picture> picturesOf(const std::vector<Exhibit>& exhibits, const Pict
             Picture& picture = pictures.emplace_back(exhibit.workload->gpu(), exhibit.shown, style.hex);
             picture.role = qt(exhibit.role);
             picture.isAfter = exhibit.isAfter;
+            picture.isOtherAccess = exhibit.isOtherAccess;
             if (parts > 1 && exhibits.size() > 1)
                 picture.setting += QString(" · request %1 of %2").arg(exhibit.shown.part + 1).arg(parts);
         }

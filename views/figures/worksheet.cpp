@@ -5,6 +5,7 @@
 #include "model/workloads/inputtypes.h"
 #include "model/workloads/workload.h"
 #include "views/figures/request/figure.h"
+#include "views/scene/markup.h"
 
 namespace coalescope {
 namespace {
@@ -43,7 +44,7 @@ QStringList listingOf(const Scenario& scenario, const Picture& picture, const Wo
 QString answerTo(const LessonPage& page)
 {
     if (!page.question.empty())
-        return "Answer: " + qt(quantityText(page.quantity, evaluateQuantity(page.scenario, page.quantity))) + ". ";
+        return "Answer: " + withoutMarkup(qt(answerOf(page))) + ". ";
     return page.solution ? "One solution is below. " : "Any change that meets the goal will do. ";
 }
 
@@ -53,7 +54,7 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
     const Scenario& scenario = key && page.solution ? *page.solution : page.scenario;
     const auto workload = prepareWorkload(scenario.input, scenario.gpu);
     const Shown shown = workload->show(scenario.selection);
-    const auto filled = [&](const std::string& text) { return qt(filledText(text, page.scenario)).remove('`'); };
+    const auto filled = [&](const std::string& text) { return withoutMarkup(qt(filledText(text, page.scenario))); };
     const qreal width = paperSize.width() - 4 * paperMargin;
     Sketch sketch(theme);
     qreal y = 0;
@@ -65,6 +66,12 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
         write(answerTo(page) + filled(page.explanation), type::body);
     else
         write(filled(page.text), type::body);
+    for (QChar letter = u'A'; const Choice& choice : page.choices) {
+        if (!key || !choice.why.empty())
+            write(QString("%1. %2 %3").arg(letter, filled(choice.text), key ? "– " + filled(choice.why) : ""),
+                  type::body);
+        letter = QChar(letter.unicode() + 1);
+    }
     if (!shown.parts.empty() && !(key && isChallenge && !page.solution)) {
         const std::vector pictures{Picture(workload->gpu(), shown, false)};
         for (const QString& line :

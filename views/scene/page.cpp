@@ -3,29 +3,44 @@
 namespace coalescope {
 namespace {
 
-Scene composeLegend(const std::vector<LegendItem>& items, const Theme& theme, qreal width)
+Scene composeLegend(const std::vector<LegendItem>& items, const Theme& theme, qreal width, const TextStyle& style,
+                    qreal between)
 {
     Sketch sketch(theme);
     QPointF at(0, metrics::textLine / 2);
     for (const LegendItem& item : items) {
         const qreal indent
             = item.swatch == LegendItem::Swatch::None ? 0 : metrics::swatch + metrics::space - metrics::hair;
-        const QString text = elided(item.text, type::note, width - indent);
-        if (at.x() > 0 && at.x() + indent + textWidth(text, type::note) > width)
+        const QString text = elided(item.text, style, width - indent);
+        if (at.x() > 0 && at.x() + indent + textWidth(text, style) > width)
             at = {0, at.y() + metrics::textLine};
         const QRectF swatch(at.x(), at.y() - metrics::swatch / 2, metrics::swatch, metrics::swatch);
         switch (item.swatch) {
         case LegendItem::Swatch::Filled: sketch.add(Box{swatch, item.colour, {}, metrics::radius / 2}); break;
         case LegendItem::Swatch::Hatched: sketch.waste(swatch); break;
         case LegendItem::Swatch::Outlined: sketch.add(Box{swatch, {}, item.colour, metrics::radius / 2}); break;
+        case LegendItem::Swatch::Dot:
+            sketch.add(Box{swatch.adjusted(metrics::gap, metrics::gap, -metrics::gap, -metrics::gap),
+                           item.colour,
+                           {},
+                           metrics::swatch / 2 - metrics::gap});
+            break;
         case LegendItem::Swatch::None: break;
         }
         const QColor ink = item.swatch == LegendItem::Swatch::None && item.colour.isValid() ? item.colour : theme.muted;
-        at.rx()
-            += indent + sketch.text(at + QPointF(indent, 0), text, type::note, ink) + metrics::wideSpace + metrics::gap;
+        at.rx() += indent + sketch.text(at + QPointF(indent, 0), text, style, ink) + between;
     }
     sketch.scene().size = {width, items.empty() ? 0 : at.y() + metrics::textLine / 2};
     return std::move(sketch.scene());
+}
+
+/// Smaller type is better than a second line.
+Scene composeLegend(const std::vector<LegendItem>& items, const Theme& theme, qreal width)
+{
+    Scene roomy = composeLegend(items, theme, width, type::note, metrics::wideSpace + metrics::gap);
+    if (roomy.size.height() <= metrics::textLine)
+        return roomy;
+    return composeLegend(items, theme, width, type::fine, metrics::space + metrics::hair);
 }
 
 Scene composeHeading(const QString& headline, const QString& detail, const Theme& theme, qreal width, qreal reserved)

@@ -15,12 +15,13 @@ struct FigureParts {
     bool stepNumber = false;
     QString titleText; ///< in place of the verdict
     qreal reservedWidth = 0; ///< kept free beside the headline
+    bool maps = true; ///< of the grid and the block, in the launch view
 
     bool operator==(const FigureParts&) const = default;
 };
 
 struct LegendItem {
-    enum class Swatch { Filled, Hatched, Outlined, None };
+    enum class Swatch { Filled, Hatched, Outlined, Dot, None };
 
     Swatch swatch = Swatch::Filled;
     QColor colour;

@@ -103,6 +103,13 @@ const Theme& Theme::of(Kind kind)
     return themes.at(static_cast<std::size_t>(kind));
 }
 
+const QColor& Theme::colourOf(Verdict verdict) const
+{
+    if (verdict == Verdict::Ideal)
+        return good;
+    return verdict == Verdict::Fair ? fair : poor;
+}
+
 QColor Theme::ramp(qreal fraction) const
 {
     if (kind == Kind::Grey)

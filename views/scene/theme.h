@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/explain/diagnosis.h"
+
 #include <QColor>
 #include <QFont>
 #include <QString>
@@ -100,6 +102,8 @@ struct Theme {
     {
         return seriesColours[static_cast<std::size_t>(index) % seriesColours.size()];
     }
+    const QColor& colourOf(Verdict verdict) const;
+
     /// A colour that changes smoothly as `fraction` goes from 0 to 1, for things too many to tell apart by series.
     QColor ramp(qreal fraction) const;
     /// `colour` at this strength on the paper. Pictures hold no translucent colours, so that every format agrees.

@@ -74,6 +74,12 @@ void Document::setView(View view)
         emit changed();
 }
 
+void Document::setFollow(Follow follow)
+{
+    if (std::exchange(m_scenario.follow, follow) != follow)
+        emit changed();
+}
+
 void Document::reset(Scenario scenario, const QString& path)
 {
     m_scenario = std::move(scenario);

@@ -31,6 +31,7 @@ public:
     /// Looking at another request is no edit.
     void select(const Selection& selection);
     void setView(View view);
+    void setFollow(Follow follow);
     /// Starts afresh, with nothing to undo.
     void reset(Scenario scenario, const QString& path = {});
     /// Goes on to another scenario with nothing to save, as one undo step, so that earlier edits can be had back.

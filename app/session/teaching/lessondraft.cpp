@@ -40,6 +40,8 @@ QString misspeltQuantity(const Lesson& lesson)
 /// Drops what its task does not use. Throws InputError.
 void finishPage(LessonPage& page)
 {
+    if (!page.question.empty() && page.quantity.empty() && page.choices.empty())
+        throw InputError("Write its choices, one to a line, with a star and a space before the right one");
     if (page.challenge.empty())
         page.solution.reset();
     else if (!areReadable(page.goals))

@@ -9,12 +9,24 @@
 #include <QScopedValueRollback>
 #include <QString>
 
+#include <algorithm>
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
 
 namespace coalescope {
+
+namespace {
+
+int rightChoiceOf(const LessonPage& page)
+{
+    return static_cast<int>(std::find_if(page.choices.begin(), page.choices.end(), std::mem_fn(&Choice::isRight))
+                            - page.choices.begin());
+}
+
+} // namespace
 
 LessonRun::LessonRun(Workspace& workspace)
     : m_workspace(workspace)
@@ -56,6 +68,7 @@ void LessonRun::stop()
         return;
     m_wordsJob.cancel();
     m_judgeJob.cancel();
+    m_workspace.view.setFixesHidden(false);
     m_workspace.view.setCostHidden(false);
     emit runningChanged(false);
 }
@@ -91,17 +104,29 @@ void LessonRun::showSolution()
         {"Show a solution", [this](Scenario& scenario) { scenario = page().solution.value_or(scenario); }});
 }
 
+void LessonRun::choose(int index)
+{
+    if (!m_lesson || index < 0 || index >= std::ssize(page().choices))
+        return;
+    m_chosen = index;
+    if (page().choices[static_cast<std::size_t>(index)].isRight)
+        m_workspace.view.setCostHidden(false);
+    emit changed();
+}
+
 void LessonRun::openPage(bool isFirst)
 {
     const QScopedValueRollback turning(m_turning, true);
     rememberProgress(*m_lesson, {m_page, progressOf(*m_lesson).finished});
     m_words.reset();
+    m_chosen.reset();
     m_status.clear();
     m_judgeJob.cancel();
     emit pageOpened();
 
     m_workspace.view.setSelected(0);
     m_workspace.view.setAllParts(false);
+    m_workspace.view.setFixesHidden(!page().challenge.empty() && !page().offersFixes);
     m_workspace.view.setCostHidden(!page().question.empty());
     // Undo brings back what the student did on the page before.
     Document& document = m_workspace.document;
@@ -111,17 +136,25 @@ void LessonRun::openPage(bool isFirst)
         document.reset(page().scenario);
     emit changed();
     fillInWords();
+    emit pageShown();
 }
 
 void LessonRun::fillInWords()
 {
     const auto fill = [this, shown = page()](const Job& job, const LatestJob::Post& post) {
         const auto filled = [&](const std::string& text) { return qt(filledText(text, shown.scenario, {job.cancel})); };
-        Words words{filled(shown.text), filled(shown.question + shown.challenge), filled(shown.explanation)};
+        Words words{filled(shown.text), filled(shown.question + shown.challenge), filled(shown.explanation),
+                    filled(shown.notes)};
+        for (const Choice& choice : shown.choices)
+            words.choices.push_back({filled(choice.text), filled(choice.why)});
         if (!shown.question.empty())
+            words.answerText = qt(answerOf(shown, {job.cancel}));
+        if (!shown.quantity.empty())
             words.answer = evaluateQuantity(shown.scenario, shown.quantity, {job.cancel});
-        post([this, words] {
+        post([this, words, spotlit = spotlitLanes(shown, {job.cancel})] {
             m_words = words;
+            if (spotlit)
+                m_workspace.view.setSelected(spotlit);
             emit changed();
             judge();
         });
@@ -139,8 +172,15 @@ QString LessonRun::feedback(const QString& guess) const
 {
     if (!m_words || page().question.empty())
         return m_status;
+    if (m_chosen && !page().choices[static_cast<std::size_t>(*m_chosen)].isRight) {
+        const ChoiceWords& choice = m_words->choices.at(static_cast<std::size_t>(*m_chosen));
+        return "Not quite. " + choice.why;
+    }
     if (awaitsAnswer())
         return {};
+    if (!page().choices.empty())
+        return (m_chosen ? "Right. " : "The answer is " + QString(QChar('A' + rightChoiceOf(page()))) + ". ")
+            + m_words->explanation;
 
     QString opening = "Not " + guess + ", but ";
     if (answerMatches(guess.toStdString(), page().quantity, m_words->answer))
@@ -150,7 +190,7 @@ QString LessonRun::feedback(const QString& guess) const
     // "8. 4 would do" would read as one number.
     const QString& explanation = m_words->explanation;
     const bool numberFollows = !explanation.isEmpty() && explanation.front().isDigit();
-    return opening + qt(quantityText(page().quantity, m_words->answer)) + (numberFollows ? "; " : ". ") + explanation;
+    return opening + m_words->answerText + (numberFollows ? "; " : ". ") + explanation;
 }
 
 void LessonRun::judge()
@@ -160,6 +200,8 @@ void LessonRun::judge()
     m_judgeJob.start([this, shown = page(), attempt = m_workspace.evaluator.scenario()](const Job& job,
                                                                                         const LatestJob::Post& post) {
         post([this, result = judgeChallenge(shown, attempt, {job.cancel})] {
+            if (result.met)
+                m_workspace.view.setFixesHidden(false);
             setStatus(result.met ? "Solved. " + m_words->explanation : "Not yet. " + qt(result.status));
         });
     });

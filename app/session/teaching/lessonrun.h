@@ -17,11 +17,19 @@ class LessonRun : public QObject {
     Q_OBJECT
 
 public:
+    struct ChoiceWords {
+        QString text;
+        QString why;
+    };
+
     struct Words {
         QString text;
         QString prompt;
         QString explanation;
-        double answer = 0;
+        QString notes;
+        std::vector<ChoiceWords> choices;
+        QString answerText;
+        double answer = 0; ///< of a question without choices
     };
 
     explicit LessonRun(Workspace& workspace);
@@ -34,6 +42,9 @@ public:
     /// Brings back the page's own scenario.
     void resetPage() { openPage(false); }
     void showSolution();
+    /// Picks one of the question's choices. The right one reveals the cost, and a wrong one gets its explanation.
+    void choose(int index);
+    std::optional<int> chosen() const { return m_chosen; }
 
     /// Null when no lesson is under way. The functions below need one.
     const Lesson* lesson() const { return m_lesson ? &*m_lesson : nullptr; }
@@ -51,7 +62,9 @@ public:
 
 signals:
     void runningChanged(bool running);
+    /// Before the document takes the page's scenario, and after.
     void pageOpened();
+    void pageShown();
     /// The words or the feedback.
     void changed();
 
@@ -68,6 +81,7 @@ private:
     int m_page = 0;
     std::optional<Words> m_words;
     QString m_status; ///< the verdict on a challenge, or why the page cannot be computed
+    std::optional<int> m_chosen;
     bool m_turning = false;
 };
 

@@ -1,12 +1,12 @@
 #include "app/window/inputs/kernelpage.h"
 
 #include "app/session/document/workspace.h"
+#include "app/window/inputs/launchsection.h"
 #include "app/window/stage/stage.h"
 #include "model/scenario/headers.h"
 #include "model/text/wording.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
-#include "views/figures/launch/arrayview.h"
 #include "views/widgets/editors/codeeditor.h"
 #include "views/widgets/inputs/contentseditor.h"
 #include "views/widgets/inputs/parametersliders.h"
@@ -56,7 +56,6 @@ KernelPage::KernelPage(InputKind kind, Workspace& workspace, Stage& stage)
     , m_mergeNote(makeParagraph("Merge note", "note"))
     , m_parameters(new ParameterSliders)
     , m_contents(new ContentsEditor)
-    , m_array(new SceneView("Array thumbnail"))
 {
     auto* code = new QWidget;
     QVBoxLayout* codeColumn = makeColumn(code, metrics::panelPadding);
@@ -68,7 +67,7 @@ KernelPage::KernelPage(InputKind kind, Workspace& workspace, Stage& stage)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(code);
     splitter->addWidget(scrolled(makeSettings()));
-    splitter->setSizes({900, 1100});
+    splitter->setSizes({800, 1200});
     makeColumn(this)->addWidget(splitter);
 
     connect(&workspace.document, &Document::changed, this, &KernelPage::showInput);
@@ -77,8 +76,7 @@ KernelPage::KernelPage(InputKind kind, Workspace& workspace, Stage& stage)
     connect(&workspace.evaluator, &Evaluator::reportChanged, this, &KernelPage::showReport);
     connect(&workspace.evaluator, &Evaluator::errorChanged, this, &KernelPage::showError);
     connect(&workspace.view, &ViewState::styleChanged, this, &KernelPage::showReport);
-    connect(&workspace.view, &ViewState::lanesChanged, m_array, &SceneView::refresh);
-    connect(m_array, &SceneView::hovered, &workspace.view, &ViewState::setHovered);
+
     connectEditors();
 }
 
@@ -89,22 +87,16 @@ QWidget* KernelPage::makeSettings()
     column->addWidget(m_launchTitle);
     column->addWidget(m_kernel);
     column->addLayout(makeRow({makeLabel("Grid"), m_grid, makeLabel("Block"), m_block}));
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_contents, m_parameters, m_merge, m_mergeNote})
+    for (QWidget* widget : std::initializer_list<QWidget*>{
+             m_contents, m_parameters,
+             new LaunchSection(InputKind::Kernel, "Warps of the kernel", m_workspace, m_stage), m_merge, m_mergeNote})
         column->addWidget(widget);
     auto* include = named(new QPushButton("Add include folder…"), "Add include folder");
     include->setToolTip("Reads the headers that this source includes from a folder");
     connect(include, &QPushButton::clicked, this, &KernelPage::addIncludeFolder);
     column->addWidget(include, 0, Qt::AlignLeft);
-    column->addWidget(m_array, 1);
     column->addStretch();
-    m_array->setMinimumHeight(metrics::drawerHeight * 3 / 4);
-    m_array->setComposer([this](const Theme& theme, const QSizeF& room) {
-        const Exhibit& live = m_workspace.evaluator.live();
-        const ArrayInfo* array = isEvaluated() ? drawableArray(live.workload->kernel(), live.shown) : nullptr;
-        if (!array || !m_stage.livePicture())
-            return Scene{room, theme.panel};
-        return composeArrayView(*array, *m_stage.livePicture(), m_stage.canvas().frame(), {}, theme, room, true);
-    });
+
     return settings;
 }
 
@@ -197,8 +189,6 @@ void KernelPage::showResult()
     m_mergeNote->setText(mergeNoteOf(kernel, options.merge));
     m_parameters->setParameters(kernel.parameters);
     m_contents->setArrays(kernel.arrays, options.contents);
-    m_array->setVisible(drawableArray(&kernel, evaluator.live().shown));
-    m_array->refresh();
 
     const Shown& shown = evaluator.live().shown;
     const auto access = shown.selection.access;
@@ -209,6 +199,7 @@ void KernelPage::showResult()
                         !m_editor->hasFocus()
                             || std::exchange(m_revealedFor, evaluator.live().workload.get())
                                 == evaluator.live().workload.get());
+    showReport();
 }
 
 void KernelPage::showReport()
@@ -225,6 +216,16 @@ void KernelPage::showReport()
             static_cast<int>(access->place.line),
             LineBadge{access->verdict == Verdict::Ideal ? "ideal" : qt(access->badge), access->verdict, access->id});
     }
+    // The line of the picture must not contradict it.
+    const Picture* picture = m_stage.livePicture();
+    const std::optional<int> shown = m_workspace.evaluator.live().shown.selection.access;
+    for (const AccessReport& access : report->accesses) {
+        const auto badge = badges.find(static_cast<int>(access.place.line));
+        if (picture && access.id == shown && badge != badges.end()
+            && badge->second.verdict < picture->diagnosis.verdict)
+            badge->second = {qt(picture->diagnosis.badge), picture->diagnosis.verdict, access.id};
+    }
+
     // A line is not ideal while one of its accesses is in doubt.
     for (const AccessReport& access : report->accesses) {
         const auto line = static_cast<int>(access.place.line);

@@ -11,7 +11,6 @@ namespace coalescope {
 class CodeEditor;
 class ContentsEditor;
 class ParameterSliders;
-class SceneView;
 class SizeEdit;
 class Stage;
 class Workload;
@@ -47,7 +46,6 @@ private:
     QLabel* m_mergeNote;
     ParameterSliders* m_parameters;
     ContentsEditor* m_contents;
-    SceneView* m_array;
     const Workload* m_revealedFor = nullptr; ///< while the user types, the editor must not scroll by itself
 };
 

@@ -1,6 +1,7 @@
 #include "app/window/inputs/patternpage.h"
 
 #include "app/session/document/workspace.h"
+#include "app/window/inputs/launchsection.h"
 #include "app/window/stage/stage.h"
 #include "views/controls/controls.h"
 #include "views/widgets/inputs/patternpanel.h"
@@ -18,12 +19,9 @@ PatternPage::PatternPage(InputKind kind, Workspace& workspace, Stage& stage)
     connect(&workspace.document, &Document::changed, this, &PatternPage::showInput);
     connect(&stage, &Stage::picturesChanged, this, &PatternPage::showResult);
     connect(&workspace.evaluator, &Evaluator::errorChanged, this, &PatternPage::showError);
-    connect(&workspace.view, &ViewState::lanesChanged, this,
-            [this] { m_panel->setHovered(m_workspace.view.hovered()); });
 
     connect(m_panel, &PatternPanel::edited, &workspace.document, &Document::apply);
-    connect(m_panel, &PatternPanel::hovered, &workspace.view, &ViewState::setHovered);
-    connect(m_panel, &PatternPanel::warpPicked, this, &PatternPage::selectWarp);
+    m_panel->addSection(new LaunchSection(kind, "Warps of the block", workspace, stage));
 }
 
 void PatternPage::showInput()
@@ -37,19 +35,12 @@ void PatternPage::showResult()
 {
     const Exhibit& live = m_workspace.evaluator.live();
     if (isEvaluated())
-        m_panel->setResult(*live.workload->kernel(), live.shown);
+        m_panel->setResult(*live.workload->kernel());
 }
 
 void PatternPage::showError()
 {
     m_panel->setError(isEdited() ? m_workspace.evaluator.error() : std::nullopt);
-}
-
-void PatternPage::selectWarp(int warp)
-{
-    Selection selection = m_workspace.evaluator.live().shown.selection;
-    selection.position = {selection.position.value_or(RequestPosition()).block, warp};
-    m_workspace.document.select(selection);
 }
 
 } // namespace coalescope

@@ -16,7 +16,6 @@ private:
     void showInput();
     void showResult();
     void showError();
-    void selectWarp(int warp);
 
     PatternPanel* m_panel;
 };

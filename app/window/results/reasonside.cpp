@@ -22,7 +22,7 @@ ReasonSide::ReasonSide(Workspace& workspace, FixSearch& search, Stage& stage, QW
     column->addWidget(m_chartTitle);
     column->addWidget(m_chart);
     m_chartSection->hide();
-    addSection(m_fixes);
+    addSection(named(m_fixes, "Fixes"));
     addSection(m_chartSection);
 
     connect(&stage, &Stage::picturesChanged, this, [this, &stage] {
@@ -34,6 +34,8 @@ ReasonSide::ReasonSide(Workspace& workspace, FixSearch& search, Stage& stage, QW
     });
     connect(&workspace.evaluator, &Evaluator::reportChanged, this, &ReasonSide::showWarnings);
     connect(&workspace.evaluator, &Evaluator::generationsChanged, this, &ReasonSide::showGenerations);
+    connect(&workspace.view, &ViewState::styleChanged, this, &ReasonSide::showFixes);
+    connect(&workspace.view, &ViewState::fixesHiddenChanged, this, &ReasonSide::showFixes);
     connect(this, &ReasonPanel::hovered, &workspace.view, &ViewState::setHovered);
     connect(m_chart, &GenerationChart::gpuPicked, this,
             [this](const std::string& id) { m_workspace.setGpu(m_workspace.document.scenario().gpu.switchedTo(id)); });
@@ -41,8 +43,16 @@ ReasonSide::ReasonSide(Workspace& workspace, FixSearch& search, Stage& stage, QW
 
 void ReasonSide::setFixesWanted(bool wanted)
 {
-    m_fixes->setVisible(wanted);
+    m_wantsFixes = wanted;
     m_search.setWanted(wanted);
+    showFixes();
+    if (wanted && m_fixes->isHidden())
+        emit m_workspace.view.message("Fixes would give the answer away. They appear once you have it.");
+}
+
+void ReasonSide::showFixes()
+{
+    m_fixes->setVisible(m_wantsFixes && !m_workspace.view.costHidden() && !m_workspace.view.fixesHidden());
 }
 
 void ReasonSide::showWarnings()

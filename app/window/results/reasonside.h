@@ -22,12 +22,14 @@ public:
     void setFixesWanted(bool wanted);
 
 private:
+    void showFixes();
     void showWarnings();
     void showGenerations();
 
     Workspace& m_workspace;
     FixSearch& m_search;
     FixList* m_fixes;
+    bool m_wantsFixes = false;
     QWidget* m_chartSection;
     QLabel* m_chartTitle;
     GenerationChart* m_chart;

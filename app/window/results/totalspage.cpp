@@ -40,8 +40,12 @@ TotalsPage::TotalsPage(Workspace& workspace, QWidget* parent)
     Evaluator& evaluator = workspace.evaluator;
     connect(&evaluator, &Evaluator::reportChanged, this, &TotalsPage::showReport);
     connect(&evaluator, &Evaluator::errorChanged, this, &TotalsPage::showStatus);
-    connect(&evaluator, &Evaluator::shownChanged, this,
-            [this] { m_table->setCurrent(m_workspace.evaluator.live().shown.selection.access); });
+    connect(&evaluator, &Evaluator::shownChanged, this, [this] {
+        m_table->setCurrent(m_workspace.evaluator.live().shown.selection.access);
+        // The launch view has its own way to play the requests.
+        const Scenario& scenario = m_workspace.evaluator.scenario();
+        m_playback->setVisible(!typeOf(scenario.input).isOneAccess && scenario.view != View::Launch);
+    });
     connect(&evaluator, &Evaluator::workloadChanged, m_progress, &QProgressBar::reset);
     connect(&evaluator.totalsJob(), &LatestJob::runningChanged, this, &TotalsPage::showStatus);
     connect(&evaluator.totalsJob(), &LatestJob::progressed, this, [this](double fraction) {
@@ -67,7 +71,7 @@ void TotalsPage::showReport()
         m_table->setReport(*evaluator.report());
         m_table->setCurrent(evaluator.live().shown.selection.access);
     }
-    m_playback->setVisible(!typeOf(evaluator.scenario().input).isOneAccess);
+
     showStatus();
 }
 

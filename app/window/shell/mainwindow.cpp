@@ -11,6 +11,7 @@
 #include "app/window/teaching/lessonbar.h"
 #include "app/window/teaching/lessonbuilder.h"
 #include "app/window/teaching/presenter.h"
+#include "app/window/teaching/speakernotes.h"
 #include "model/workloads/inputtypes.h"
 #include "model/workloads/starters.h"
 #include "views/controls/controls.h"
@@ -148,7 +149,7 @@ void MainWindow::fitInputSide()
     m_wideInput = wide;
     const QSettings settings;
     const int usual = wide ? std::min(metrics::codePanelWidth, width() * 3 / 10) : metrics::inputPanelWidth;
-    const int input = presenting() ? width() * 38 / 100 : settings.value(inputWidthKey(wide), usual).toInt();
+    const int input = presenting() ? width() * 35 / 100 : settings.value(inputWidthKey(wide), usual).toInt();
     const int reason = presenting() ? 0 : settings.value("window/reason", metrics::reasonPanelWidth).toInt();
     m_columns->setSizes({input, width() - input - reason, reason});
 }
@@ -199,6 +200,21 @@ void MainWindow::raiseLessonBuilder()
     m_builder->activateWindow();
 }
 
+void MainWindow::showSpeakerNotes()
+{
+    if (!m_notes) {
+        m_notes = new SpeakerNotes(m_session.lesson, this);
+        connect(m_notes, &SpeakerNotes::advanceRequested, m_presenter, &Presenter::advance);
+        connect(m_notes, &SpeakerNotes::retreatRequested, m_presenter, &Presenter::retreat);
+        // They are for the screen that the room does not see.
+        for (const QScreen* other : QGuiApplication::screens()) {
+            if (other != screen())
+                m_notes->move(other->availableGeometry().center() - m_notes->rect().center());
+        }
+    }
+    m_notes->setVisible(!m_notes->isVisible());
+}
+
 void MainWindow::setPresenting(bool on)
 {
     if (on == presenting())
@@ -212,6 +228,7 @@ void MainWindow::setPresenting(bool on)
     m_lessonBar->setLargeType(on);
     m_stage->setLecture(on);
     m_inputSide->setLecture(on);
+    m_presenter->startPage();
     m_wideInput.reset();
     fitInputSide();
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, on));
@@ -224,6 +241,13 @@ void MainWindow::keyPressEvent(QKeyEvent* event)
     case Qt::Key_Escape: setPresenting(false); break;
     case Qt::Key_B:
     case Qt::Key_Period: workspace().view.setCostHidden(!workspace().view.costHidden()); break;
+    case Qt::Key_N: showSpeakerNotes(); break;
+    case Qt::Key_1:
+    case Qt::Key_2:
+    case Qt::Key_3:
+    case Qt::Key_4:
+    case Qt::Key_5:
+    case Qt::Key_6: m_session.lesson.choose(event->key() - Qt::Key_1); break;
     case Qt::Key_Right: m_presenter->advance(); break;
     case Qt::Key_Left: m_presenter->retreat(); break;
     default: QMainWindow::keyPressEvent(event);

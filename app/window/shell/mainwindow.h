@@ -19,6 +19,7 @@ class LessonBar;
 class LessonBuilder;
 class Presenter;
 class ReasonSide;
+class SpeakerNotes;
 class Stage;
 
 /// Lays out the parts of the window and remembers where they were.
@@ -42,6 +43,7 @@ public:
     void showGallery();
     /// With the lesson under way, if there is one.
     void showLessonBuilder();
+    void showSpeakerNotes();
     bool presenting() const { return m_drawerBeforePresenting.has_value(); }
     void setPresenting(bool presenting);
 
@@ -67,6 +69,7 @@ private:
     LessonBar* m_lessonBar;
     Presenter* m_presenter;
     LessonBuilder* m_builder = nullptr;
+    SpeakerNotes* m_notes = nullptr;
     QSplitter* m_columns;
     QSplitter* m_middle;
     ExportController* m_exports;

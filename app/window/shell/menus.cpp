@@ -219,6 +219,7 @@ private:
         menu->addSeparator();
         m_present = add(menu, "&Present", {Qt::Key_F5, Qt::Key_F11, {"Shift+F5"}},
                         [=] { window->setPresenting(!window->presenting()); });
+        add(menu, "Speaker &notes", {{"Ctrl+Shift+N"}}, [=] { window->showSpeakerNotes(); });
         QAction* hidden = addSwitch(menu, "&Hide numbers", {{"Ctrl+Shift+H"}}, false,
                                     [=](bool hide) { view->setCostHidden(hide); });
         QObject::connect(view, &ViewState::styleChanged, hidden, [=] { hidden->setChecked(view->costHidden()); });

@@ -1,6 +1,7 @@
 #include "app/window/stage/stage.h"
 
 #include "app/session/document/workspace.h"
+#include "app/window/stage/drawingkeeper.h"
 #include "model/scenario/laneedits.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
@@ -10,7 +11,10 @@
 #include "views/widgets/picture/transport.h"
 
 #include <QKeyEvent>
+#include <QScopedValueRollback>
 #include <QTimer>
+
+#include <cmath>
 
 namespace coalescope {
 
@@ -54,7 +58,8 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     , m_message(makeParagraph("Message", "toast"))
     , m_canvas(new RequestCanvas)
     , m_transport(new Transport)
-    , m_drawingJob(new LatestJob(this))
+    , m_follow(new Segments({"Warp", "Block"}))
+    , m_keeper(new DrawingKeeper(workspace, this))
 {
     onPaper(this);
     const auto side = static_cast<int>(metrics::margin);
@@ -67,6 +72,9 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     column->addWidget(m_bar);
     column->addWidget(m_canvas, 1);
     column->addWidget(m_transport);
+    m_transport->layout()->addWidget(m_follow);
+    m_follow->setToolTip("Play the requests of this warp, or of its whole block");
+    m_follow->hide();
     // The choice of view floats beside the headline, where there is room to spare.
     QHBoxLayout* corner = makeRow({nullptr, m_views});
     corner->setContentsMargins(0, 0, static_cast<int>(metrics::wideSpace), 0);
@@ -88,24 +96,24 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
 
     ViewState& view = workspace.view;
     connect(&workspace.evaluator, &Evaluator::shownChanged, this, [this] {
-        startSlowDrawing();
+        m_keeper->update();
         showPictures(false);
     });
     connect(m_views, &Segments::picked, this, [this](int index) { m_workspace.document.setView(View{index}); });
-    connect(&workspace.evaluator, &Evaluator::workloadChanged, this, [this] { m_drawing.reset(); });
-    connect(m_drawingJob, &LatestJob::failed, this, [this](const InputError& error) {
-        m_drawing.reset();
-        m_drawingFault = qt(capitalized(error.what()));
-        showPictures(false);
-    });
+    connect(m_follow, &Segments::picked, this, [this](int index) { m_workspace.document.setFollow(Follow{index}); });
+    connect(m_keeper, &DrawingKeeper::drawn, this, [this] { showPictures(false); });
     connect(&workspace.evaluator, &Evaluator::errorChanged, this, &Stage::showStaleness);
     connect(&view, &ViewState::styleChanged, this,
             [this] { showPictures(m_transport->time() < m_transport->lastStep()); });
     connect(&view, &ViewState::lanesChanged, this, [this] {
         m_canvas->setHovered(m_workspace.view.hovered());
         m_canvas->setSelected(m_workspace.view.selected());
+        m_canvas->setHoveredThread(m_workspace.view.hoveredThread());
     });
     connect(m_transport, &Transport::timeChanged, m_canvas, &RequestCanvas::setTime);
+    connect(m_transport, &Transport::timeChanged, this, &Stage::followTime);
+    connect(m_canvas, &RequestCanvas::threadHovered, &view, &ViewState::setHoveredThread);
+    connect(m_canvas, &RequestCanvas::clicked, this, &Stage::followSpot);
     connect(m_canvas, &RequestCanvas::hovered, &view, &ViewState::setHovered);
     connect(m_canvas, &RequestCanvas::lanesSelected, &view, &ViewState::setSelected);
     connect(m_canvas, &RequestCanvas::unfoldRequested, &view, [&view] { view.setAllRows(true); });
@@ -153,13 +161,16 @@ std::optional<FigureSource> Stage::figure() const
         return std::nullopt;
     Scenario scenario = m_workspace.evaluator.scenario();
     scenario.selection = m_workspace.evaluator.live().shown.selection;
-    if (m_drawing && livePicture())
-        return figureOf(*m_drawing, scenario);
-    if (viewType().whileSlow && livePicture())
-        return std::nullopt;
+    if (!viewType().editsLanes && livePicture()) {
+        if (!m_keeper->drawing() || !m_keeper->isCurrent())
+            return std::nullopt;
+        FigureSource source = figureOf(*m_keeper->drawing(), scenario);
+        source.restStep = m_keeper->shownStep().value_or(m_keeper->drawing()->restStep());
+        return source;
+    }
     // The other panes of a comparison are on show even when the live one has no request.
     scenario.view = View::Request;
-    return figureOf(typeOf(View::Request).draw(subject(), {}), scenario);
+    return figureOf(typeOf(View::Request).draw(m_keeper->subject(), {}), scenario);
 }
 
 void Stage::setLecture(bool lecture)
@@ -168,13 +179,14 @@ void Stage::setLecture(bool lecture)
     m_canvas->setNaturalSize(lecture ? QSizeF(metrics::lectureSceneWidth, metrics::lectureSceneHeight)
                                      : QSizeF(metrics::usualSceneWidth, metrics::usualSceneHeight),
                              metrics::narrowestScene);
+    m_canvas->setLecture(lecture);
     m_canvas->setZoom(1);
     showPictures(true);
 }
 
 void Stage::rewindNextPicture()
 {
-    m_rewind = !m_workspace.evaluator.current();
+    m_rewind = !m_workspace.evaluator.current() || !m_keeper->isCurrent();
     if (!m_rewind && !m_workspace.view.costHidden())
         m_transport->seek(0);
 }
@@ -184,62 +196,101 @@ const ViewType& Stage::viewType() const
     return typeOf(m_workspace.evaluator.scenario().view);
 }
 
-ViewSubject Stage::subject() const
+const Drawing* Stage::otherDrawing() const
 {
-    const ViewState& view = m_workspace.view;
-    return {m_workspace.evaluator.live(), m_workspace.evaluator.exhibits(), {view.hex(), view.allParts()}};
+    const ViewType& type = viewType();
+    const bool isHidden = type.editsLanes || !livePicture() || (type.givesCostAway && m_workspace.view.costHidden());
+    return isHidden ? nullptr : m_keeper->drawing().get();
 }
 
-/// The last drawing of the same view stays until the new one comes, so that the picture does not flicker.
-void Stage::startSlowDrawing()
+bool Stage::playsRequests() const
 {
-    m_drawingJob->cancel();
-    m_drawingFault.clear();
-    if (std::exchange(m_drawnView, viewType().view) != viewType().view)
-        m_drawing.reset();
-    if (!viewType().whileSlow)
-        return;
-    const auto draw = [this, type = viewType(), drawn = subject()](const Job& job, const LatestJob::Post& post) {
-        post([this, drawing = type.draw(drawn, {job.cancel})] {
-            m_drawing = drawing;
-            showPictures(false);
-        });
-    };
-    m_drawingJob->start(draw, std::chrono::milliseconds(5));
+    return otherDrawing() && otherDrawing()->playlist;
 }
 
-void Stage::drawAtOnce()
+std::optional<std::vector<ArrayShape>> Stage::drawnArrays() const
 {
-    try {
-        m_drawing = viewType().draw(subject(), {});
-    } catch (const InputError& error) {
-        m_drawing.reset();
-        m_drawingFault = qt(capitalized(error.what())) + '.';
-    }
+    if (!m_keeper->isCurrent() || !m_keeper->fault().isEmpty())
+        return std::nullopt;
+    return playsRequests() ? otherDrawing()->playlist->arrays : std::vector<ArrayShape>();
 }
 
-QStringList Stage::showOtherView()
+void Stage::followSpot(const Hotspot& spot)
+{
+    const Exhibit& live = m_workspace.evaluator.live();
+    Selection selection = live.shown.selection;
+    RequestPosition position = selection.position.value_or(RequestPosition());
+    if (spot.kind == Hotspot::Kind::Block)
+        position.block = spot.address;
+    else
+        position.warp = spot.index / live.workload->gpu().warpSize;
+    selection.position = position;
+    m_workspace.document.select(selection);
+}
+
+void Stage::showOtherView()
 {
     const ViewType& type = viewType();
     const bool costHidden = m_workspace.view.costHidden();
     m_views->setCurrent(static_cast<int>(type.view));
     m_views->setVisible(!m_lecture && !costHidden && livePicture());
     m_canvas->setReservedWidth(m_views->isHidden() ? 0 : m_views->sizeHint().width());
-    m_canvas->setOtherView({});
-    if (type.editsLanes || !livePicture() || (type.givesCostAway && costHidden))
-        return {};
 
-    if (!type.whileSlow)
-        drawAtOnce();
-    if (m_drawing) {
-        m_canvas->setOtherView(m_drawing->compose);
-        return m_drawing->stepTitles;
+    const std::optional<Follow> follow = playsRequests() ? otherDrawing()->playlist->follow : std::nullopt;
+    m_follow->setVisible(follow && !costHidden);
+    m_follow->setCurrent(static_cast<int>(follow.value_or(Follow::Warp)));
+
+    if (otherDrawing())
+        return m_canvas->setOtherView(m_keeper->drawing());
+    if (type.editsLanes || !livePicture() || (type.givesCostAway && costHidden))
+        return m_canvas->setOtherView({});
+    const QString headline = m_keeper->fault().isEmpty() ? type.whileSlow : type.refusal;
+    const auto notice = [headline, text = m_keeper->fault()](const PictureState&, const FigureParts&,
+                                                             const Theme& theme, const QSizeF& room) {
+        return composeNotice(headline, text, theme, room);
+    };
+    m_canvas->setOtherView(std::make_shared<const Drawing>(Drawing{notice}));
+}
+
+void Stage::showSteps(bool keepTime)
+{
+    const QScopedValueRollback showing(m_isShowing, true);
+    const Drawing* drawing = otherDrawing();
+    const bool isSameDrawing = std::exchange(m_played, m_keeper->drawing()) == m_keeper->drawing();
+    const double shownTime
+        = playsRequests() ? m_keeper->shownStep().value_or(drawing->restStep()) : PictureState().time;
+
+    if (m_workspace.view.costHidden()) {
+        m_transport->pause();
+        m_transport->setSteps({});
+        m_canvas->setTime(shownTime);
+    } else if (playsRequests()) {
+        // The transport is ahead of the request that it has asked for.
+        const bool isLeading = isSameDrawing && m_transport->lastStep() == drawing->lastStep()
+            && (!m_keeper->isCurrent() || m_asked == m_workspace.evaluator.live().shown.selection);
+        if (!isLeading)
+            m_transport->setRequests(drawing->stepTitles, shownTime);
+        if (!isLeading)
+            m_asked.reset();
+    } else if (drawing || !viewType().editsLanes) {
+        m_transport->setSteps(drawing ? drawing->stepTitles : QStringList(), keepTime);
+    } else {
+        m_transport->setSteps(stepTitlesOf(m_canvas->pictures()), keepTime);
     }
-    const QString headline = m_drawingFault.isEmpty() ? type.whileSlow : type.refusal;
-    m_canvas->setOtherView(
-        [headline, text = m_drawingFault](const PictureState&, const FigureParts&, const Theme& theme,
-                                          const QSizeF& room) { return composeNotice(headline, text, theme, room); });
-    return Drawing().stepTitles;
+}
+
+/// The rest of the window shows the request that the launch view has come to.
+void Stage::followTime(double time)
+{
+    if (m_isShowing || !playsRequests() || !m_keeper->isCurrent() || m_workspace.view.costHidden())
+        return;
+    const std::vector<std::optional<Selection>>& selections = otherDrawing()->playlist->selections;
+    const std::optional<Selection> selection
+        = selections.at(std::min(static_cast<std::size_t>(std::ceil(time)), selections.size() - 1));
+    const Selection before = m_asked.value_or(m_workspace.evaluator.live().shown.selection);
+    m_asked = selection.value_or(before);
+    if (selection && selection != before)
+        m_workspace.document.select(*selection);
 }
 
 void Stage::showPictures(bool keepTime)
@@ -249,25 +300,22 @@ void Stage::showPictures(bool keepTime)
     const Shown& shown = evaluator.live().shown;
     std::vector<Picture> pictures = picturesOf(evaluator.exhibits(), {view.hex(), view.allParts()});
     m_livePane = livePaneOf(evaluator, pictures.size());
-    QStringList titles = stepTitlesOf(pictures);
     if (pictures.empty())
         m_canvas->setNotice("Nothing to draw", qt(shown.absence));
     else
         m_canvas->setPictures(std::move(pictures), qt(evaluator.scenario().title),
                               typeOf(evaluator.scenario().input).isOneAccess ? m_livePane : -1);
-    if (const QStringList otherTitles = showOtherView(); !otherTitles.isEmpty())
-        titles = otherTitles;
+    showOtherView();
     m_canvas->setAllRows(view.allRows());
     m_canvas->setHideCost(view.costHidden());
-    m_transport->setSteps(view.costHidden() ? QStringList() : titles, keepTime);
-    if (std::exchange(m_rewind, false))
-        m_transport->seek(0);
-    if (view.costHidden())
-        m_canvas->setTime(PictureState().time);
+    showSteps(keepTime);
     m_position->setShown(shown, view.allParts());
+
     m_bar->setVisible(m_position->hasChoices() && !m_lecture && !view.costHidden());
     showStaleness();
     emit picturesChanged();
+    if (m_keeper->isCurrent() && std::exchange(m_rewind, false) && !view.costHidden())
+        m_transport->seek(0);
 }
 
 void Stage::showStaleness()

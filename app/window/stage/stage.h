@@ -8,7 +8,7 @@ class QLabel;
 
 namespace coalescope {
 
-class LatestJob;
+class DrawingKeeper;
 class PositionBar;
 class Segments;
 class RequestCanvas;
@@ -29,6 +29,13 @@ public:
     /// What is on show, for export; nothing if there is no picture.
     std::optional<FigureSource> figure() const;
 
+    /// The arrays that the view draws; nothing while that is not known yet.
+    std::optional<std::vector<ArrayShape>> drawnArrays() const;
+    /// Whether the transport plays through requests, and not through the steps of one.
+    bool playsRequests() const;
+    /// Goes to the block or the warp that a hotspot of a map stands for.
+    void followSpot(const Hotspot& spot);
+
     /// Large type for the back of a room.
     void setLecture(bool lecture);
     /// Makes the picture of the current document start at its first step.
@@ -43,11 +50,11 @@ protected:
 private:
     void showPictures(bool keepTime);
     const ViewType& viewType() const;
-    ViewSubject subject() const;
-    void startSlowDrawing();
-    void drawAtOnce();
-    /// Puts a view that does not edit lanes on the canvas. Returns the titles of its steps; none for any other view.
-    QStringList showOtherView();
+    /// Null unless a view that does not edit lanes is on show, and is drawn.
+    const Drawing* otherDrawing() const;
+    void showOtherView();
+    void showSteps(bool keepTime);
+    void followTime(double time);
     void showStaleness();
     void connectLaneEditing();
 
@@ -59,10 +66,11 @@ private:
     QLabel* m_message;
     RequestCanvas* m_canvas;
     Transport* m_transport;
-    LatestJob* m_drawingJob;
-    std::optional<Drawing> m_drawing; ///< of a view that the canvas does not draw itself
-    View m_drawnView = View::Request;
-    QString m_drawingFault;
+    Segments* m_follow;
+    DrawingKeeper* m_keeper;
+    std::shared_ptr<const Drawing> m_played; ///< whose steps the transport has
+    std::optional<Selection> m_asked; ///< what the transport last selected
+    bool m_isShowing = false;
     int m_livePane = -1;
     bool m_rewind = false;
     bool m_lecture = false;

@@ -15,6 +15,7 @@ namespace coalescope {
 namespace {
 
 constexpr QSize thumbnailSize(232, 116);
+constexpr int lessonRole = Qt::UserRole + 1; ///< its place in the course
 
 } // namespace
 
@@ -25,21 +26,15 @@ Gallery::Gallery(QWidget* parent)
     , m_examples(addShelf("Examples"))
 {
     setWindowTitle("Examples and lessons");
-    int next = -1;
-    for (const Lesson& each : builtInLessons()) {
-        const LessonProgress progress = progressOf(each);
-        next = next < 0 && !progress.finished ? m_lessons->count() : next;
-        QString state;
-        if (progress.finished)
-            state = " ✓";
-        else if (progress.page > 0)
-            state = QString(" (page %1 of %2)").arg(progress.page + 1).arg(each.pages.size());
-        addItem(m_lessons, QString("%1. %2%3").arg(m_lessons->count() + 1).arg(qt(each.title), state), qt(each.summary),
-                each.pages.front().scenario);
-    }
+    for (const CourseUnit& unit : courseUnits())
+        addUnit(unit);
     for (const LessonPage* page : builtInExamples())
         addItem(m_examples, qt(page->title), "--example " + qt(page->example), page->scenario);
-    m_lessons->setCurrentRow(std::max(next, 0));
+    if (!m_lessons->currentItem())
+        m_lessons->setCurrentRow(1);
+    // A shelf that is not laid out yet scrolls too far, and would hide the first heading.
+    if (m_lessons->currentRow() <= std::ssize(courseUnits().front().entries))
+        QMetaObject::invokeMethod(m_lessons, &QListWidget::scrollToTop, Qt::QueuedConnection);
     m_examples->setCurrentRow(0);
 
     QPushButton* cancel = makeButton("Cancel");
@@ -67,6 +62,42 @@ Gallery::Gallery(QWidget* parent)
     connect(open, &QPushButton::clicked, this, &QDialog::accept);
     connect(&m_drawing, &QTimer::timeout, this, &Gallery::drawNextThumbnail);
     m_drawing.start(0);
+}
+
+/// The heading is as wide as any shelf, so it has a row to itself. The first lesson that is not finished is chosen.
+void Gallery::addUnit(const CourseUnit& unit)
+{
+    auto* heading = new QListWidgetItem(m_lessons);
+    heading->setFlags(Qt::NoItemFlags);
+    heading->setSizeHint({4 * (thumbnailSize.width() + static_cast<int>(metrics::wideSpace)),
+                          static_cast<int>(2 * metrics::laneHeight)});
+    QLabel* title = makeLabel(qt(unit.title) + QString(" · %1 minutes").arg(unit.minutes())
+                              + (unit.isFirstLecture ? " · start here" : ""));
+    title->setFont(fontOf(type::figure));
+    auto* words = new QWidget;
+    QVBoxLayout* column = makeColumn(words);
+    column->setContentsMargins(static_cast<int>(metrics::space), 0, 0, 0);
+    column->setSpacing(0);
+    column->addStretch();
+    column->addWidget(title);
+    column->addWidget(makeLabel(qt(unit.aim), "note"));
+    m_lessons->setItemWidget(heading, words);
+
+    for (const CourseUnit::Entry& entry : unit.entries) {
+        const Lesson& each = *findLesson(entry.lesson);
+        const auto index = static_cast<int>(&each - builtInLessons().data());
+        const LessonProgress progress = progressOf(each);
+        QString state = QString(" (%1\u00A0min)").arg(entry.minutes);
+        if (progress.finished)
+            state = " ✓";
+        else if (progress.page > 0)
+            state = QString(" (page %1 of %2)").arg(progress.page + 1).arg(each.pages.size());
+        addItem(m_lessons, QString("%1. %2%3").arg(index + 1).arg(qt(each.title), state), qt(each.summary),
+                each.pages.front().scenario);
+        m_lessons->item(m_lessons->count() - 1)->setData(lessonRole, index);
+        if (!progress.finished && !m_lessons->currentItem())
+            m_lessons->setCurrentRow(m_lessons->count() - 1);
+    }
 }
 
 QListWidget* Gallery::addShelf(const QString& name)
@@ -105,11 +136,12 @@ void Gallery::drawNextThumbnail()
     Scenario alone = *scenario;
     alone.comparison.clear();
     const QSize room = thumbnailSize * 3;
-    Scene scene = stillOf(scenarioFigure(alone),
-                          {.parts = {false, false, false, false},
-                           .theme = themeOf(this).kind,
-                           .width = room.width(),
-                           .height = room.height()});
+    Scene scene
+        = stillOf(scenarioFigure(alone),
+                  {.parts = {.title = false, .numbers = false, .legend = false, .caption = false, .maps = false},
+                   .theme = themeOf(this).kind,
+                   .width = room.width(),
+                   .height = room.height()});
     scene.size = room;
     scene.shapes.emplace_back(
         Box{QRectF({}, scene.size).adjusted(2, 2, -2, -2), {}, themeOf(this).rule, metrics::wideSpace, metrics::gap});
@@ -124,7 +156,7 @@ void Gallery::drawNextThumbnail()
 const Lesson* Gallery::lesson() const
 {
     if (m_tabs->currentWidget() == m_lessons)
-        return &builtInLessons().at(static_cast<std::size_t>(m_lessons->currentRow()));
+        return &builtInLessons().at(m_lessons->currentItem()->data(lessonRole).toUInt());
     return nullptr;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/lessons/course.h"
 #include "model/lessons/lesson.h"
 
 #include <QDialog>
@@ -25,6 +26,7 @@ public:
 private:
     QListWidget* addShelf(const QString& name);
     void addItem(QListWidget* shelf, const QString& text, const QString& tip, const Scenario& scenario);
+    void addUnit(const CourseUnit& unit);
     void drawNextThumbnail();
 
     QTabWidget* m_tabs;

@@ -2,7 +2,9 @@
 
 #include "app/session/document/workspace.h"
 #include "app/session/teaching/lessonrun.h"
+#include "views/controls/appearance.h"
 #include "views/controls/controls.h"
+#include "views/scene/markup.h"
 #include "views/scene/qttext.h"
 #include "views/widgets/results/glossarylabel.h"
 
@@ -37,6 +39,17 @@ LessonBar::LessonBar(LessonRun& run, Workspace& workspace, QWidget* parent)
         row->setStretch(0, 1);
         column->addLayout(row);
     }
+
+    constexpr int mostChoices = 6;
+    QHBoxLayout* choices = makeRow({nullptr});
+    column->insertLayout(column->count() - 1, choices);
+    for (int index = 0; index < mostChoices; ++index) {
+        QPushButton* button
+            = m_choices.emplace_back(named(makeButton({}), QString("Choice %1").arg(QChar('A' + index))));
+        button->setMinimumWidth(metrics::controlHeight);
+        choices->insertWidget(index, button);
+        connect(button, &QPushButton::clicked, &run, [&run, index] { run.choose(index); });
+    }
     setLargeType(false);
     hide();
 
@@ -65,6 +78,8 @@ void LessonBar::setLargeType(bool large)
     m_text->setFont(fontOf(type::body.sized(size)));
     m_result->setFont(fontOf(type::body.sized(size)));
     m_prompt->setFont(fontOf(type::paneTitle.sized(size)));
+    for (QPushButton* choice : m_choices)
+        choice->setFont(fontOf(type::body.sized(large ? size - 2 : type::body.size)));
 }
 
 void LessonBar::showPage()
@@ -86,10 +101,29 @@ void LessonBar::showWords()
     const std::optional<LessonRun::Words>& words = m_run.words();
     m_text->setWords(words ? words->text : "…");
     m_prompt->setWords(words ? words->prompt : QString());
-    m_guess->setVisible(m_run.awaitsAnswer());
+    m_guess->setVisible(m_run.awaitsAnswer() && m_run.page().choices.empty());
     m_reveal->setVisible(m_run.awaitsAnswer());
     m_solution->setVisible(m_run.page().solution.has_value());
     m_result->setWords(m_run.feedback(m_guess->text().trimmed()));
+    showChoices();
+}
+
+void LessonBar::showChoices()
+{
+    const std::size_t count = m_run.words() ? m_run.words()->choices.size() : 0;
+    for (std::size_t index = 0; index < m_choices.size(); ++index) {
+        QPushButton* button = m_choices[index];
+        button->setVisible(index < count);
+        if (index >= count)
+            continue;
+        const QString text = withoutMarkup(m_run.words()->choices[index].text);
+        button->setText(QString("%1. %2").arg(QChar('A' + static_cast<int>(index)), QString(text).replace('&', "&&")));
+        button->setAccessibleDescription(text);
+        button->setToolTip(plainTip(text));
+        const bool isRight = m_run.page().choices[index].isRight;
+        const char* picked = m_run.chosen() == static_cast<int>(index) ? "wrong" : "";
+        setStyleProperty(button, "role", isRight && !m_run.awaitsAnswer() ? "right" : picked);
+    }
 }
 
 } // namespace coalescope

@@ -2,6 +2,8 @@
 
 #include <QFrame>
 
+#include <vector>
+
 class QLabel;
 class QLineEdit;
 class QPushButton;
@@ -24,6 +26,7 @@ public:
 private:
     void showPage();
     void showWords();
+    void showChoices();
 
     LessonRun& m_run;
     QLabel* m_heading;
@@ -32,6 +35,7 @@ private:
     QLineEdit* m_guess;
     QPushButton* m_reveal;
     QPushButton* m_solution;
+    std::vector<QPushButton*> m_choices;
     GlossaryLabel* m_result;
     QPushButton* m_back;
     QPushButton* m_next;

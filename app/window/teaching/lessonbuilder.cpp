@@ -1,5 +1,6 @@
 #include "app/window/teaching/lessonbuilder.h"
 
+#include "app/session/teaching/choicestext.h"
 #include "app/session/teaching/goalstext.h"
 #include "app/session/teaching/lessondraft.h"
 #include "model/lessons/quantity.h"
@@ -17,7 +18,7 @@
 namespace coalescope {
 namespace {
 
-enum TaskChoice { NoTask, QuestionTask, ChallengeTask };
+enum TaskChoice { NoTask, QuestionTask, ChallengeTask, ChoiceTask };
 
 QString pageLabel(int row, const LessonPage& page)
 {
@@ -28,7 +29,7 @@ QString pageLabel(int row, const LessonPage& page)
 TaskChoice taskOf(const LessonPage& page)
 {
     if (!page.question.empty())
-        return QuestionTask;
+        return page.quantity.empty() ? ChoiceTask : QuestionTask;
     return page.challenge.empty() ? NoTask : ChallengeTask;
 }
 
@@ -40,12 +41,16 @@ LessonBuilder::LessonBuilder(LessonDraft& draft, QWidget* parent)
     , m_title(named(new QLineEdit, "Lesson title"))
     , m_pages(named(new QListWidget, "Pages"))
     , m_text(named(new QPlainTextEdit, "Page text"))
-    , m_task(makeCombo("Task", {"None", "Predict, then reveal", "Challenge"}))
+    , m_task(makeCombo("Task", {"None", "Predict, then reveal", "Challenge", "Multiple choice"}))
     , m_prompt(named(new QLineEdit, "Prompt"))
     , m_quantity(makeCombo("Answer"))
     , m_goals(named(new QLineEdit, "Goals"))
     , m_solution(makeButton("Take the window's scenario as a solution"))
     , m_explanation(named(new QLineEdit, "Explanation"))
+    , m_choices(named(new QPlainTextEdit, "Choices"))
+    , m_notes(named(new QLineEdit, "Speaker notes"))
+    , m_spotlight(makeCombo("Spotlight", {"None", "On lane", "On bank"}))
+    , m_spotlit(new NumberBox("Spotlight number"))
 {
     setWindowTitle("Build a lesson");
     m_title->setPlaceholderText("The lesson's title");
@@ -117,6 +122,10 @@ QWidget* LessonBuilder::makePageForm()
         m_quantity->addItem(qt(capitalized(std::string(kind.meaning)) + " {" + std::string(kind.name) + "}"),
                             qt(kind.name));
     m_text->setTabChangesFocus(true);
+    m_choices->setTabChangesFocus(true);
+    m_choices->setPlaceholderText("* The right answer\nA wrong one | and why it is wrong");
+    m_notes->setPlaceholderText("For the speaker's own screen");
+    m_spotlit->setLimits(0, maxLanes - 1);
     m_goals->setPlaceholderText("total.conflicts <= 0, shared_bytes <= 4300");
     m_explanation->setPlaceholderText("Shown after the answer");
     QPushButton* retake = makeButton("Take the window's scenario for this page");
@@ -129,14 +138,19 @@ QWidget* LessonBuilder::makePageForm()
     m_form->addRow("Task", m_task);
     m_form->addRow("Prompt", m_prompt);
     m_form->addRow("Answer", m_quantity);
+    m_form->addRow("Choices", m_choices);
     m_form->addRow("Goals", m_goals);
     m_form->addRow("Solution", m_solution);
     m_form->addRow("Why", m_explanation);
+    m_form->addRow("Notes", m_notes);
+    m_form->addRow("Spotlight", makeRow({m_spotlight, m_spotlit, nullptr}));
+    connect(m_choices, &QPlainTextEdit::textChanged, this, &LessonBuilder::readForm);
+    connect(m_spotlit, &NumberBox::numberEdited, this, &LessonBuilder::readForm);
 
     connect(m_text, &QPlainTextEdit::textChanged, this, &LessonBuilder::readForm);
-    for (QLineEdit* field : {m_prompt, m_goals, m_explanation})
+    for (QLineEdit* field : {m_prompt, m_goals, m_explanation, m_notes})
         connect(field, &QLineEdit::textChanged, this, &LessonBuilder::readForm);
-    for (QComboBox* combo : {m_task, m_quantity})
+    for (QComboBox* combo : {m_task, m_quantity, m_spotlight})
         connect(combo, &QComboBox::currentIndexChanged, this, &LessonBuilder::readForm);
     connect(retake, &QPushButton::clicked, this, [this] { m_draft.retakeScenario(m_pages->currentRow()); });
     connect(m_solution, &QPushButton::clicked, this, [this] { m_draft.takeSolution(m_pages->currentRow()); });
@@ -172,10 +186,9 @@ void LessonBuilder::showPage()
 {
     const LessonPage shown = page() ? *page() : LessonPage();
     m_pageForm->setEnabled(page());
-    m_text->setPlaceholderText(
-        page()
-            ? "A few sentences. {cost} or {efficiency@sm_20} is filled in by the model, and `code` goes in backticks."
-            : "Set up an access in the main window, then add it as the first page.");
+    m_text->setPlaceholderText(page() ? "A few sentences. {cost} or {efficiency@sm_20} is filled in by the model, and "
+                                        "Markdown gives `code`, **bold** and lists."
+                                      : "Set up an access in the main window, then add it as the first page.");
     {
         const QScopedValueRollback showing(m_showing, true);
         m_text->setPlainText(qt(shown.text));
@@ -186,6 +199,10 @@ void LessonBuilder::showPage()
         m_quantity->setCurrentIndex(std::max(m_quantity->findData(qt(shown.quantity)), 0));
         m_goals->setText(goalsText(shown.goals));
         m_explanation->setText(qt(shown.explanation));
+        m_choices->setPlainText(choicesText(shown.choices));
+        m_notes->setText(qt(shown.notes));
+        m_spotlight->setCurrentIndex(shown.spotlight ? static_cast<int>(shown.spotlight->kind) + 1 : 0);
+        m_spotlit->setNumber(shown.spotlight.value_or(Spotlight()).index);
     }
     readForm();
 }
@@ -196,6 +213,8 @@ void LessonBuilder::readForm()
     for (QWidget* field : {m_prompt, m_explanation})
         m_form->setRowVisible(field, task != NoTask);
     m_form->setRowVisible(m_quantity, task == QuestionTask);
+    m_form->setRowVisible(m_choices, task == ChoiceTask);
+    m_spotlit->setVisible(m_spotlight->currentIndex() > 0);
     m_form->setRowVisible(m_goals, task == ChallengeTask);
     m_form->setRowVisible(m_solution, task == ChallengeTask);
     if (m_showing || !page())
@@ -208,7 +227,15 @@ void LessonBuilder::readForm()
     edited.quantity.clear();
     edited.challenge.clear();
     edited.goals.clear();
-    if (task == QuestionTask) {
+    edited.choices.clear();
+    edited.notes = m_notes->text().toStdString();
+    edited.spotlight.reset();
+    if (const int kind = m_spotlight->currentIndex(); kind > 0)
+        edited.spotlight = {Spotlight::Kind{kind - 1}, static_cast<int>(m_spotlit->number())};
+    if (task == ChoiceTask) {
+        edited.question = prompt.empty() ? "Which is right?" : prompt;
+        edited.choices = parseChoices(m_choices->toPlainText());
+    } else if (task == QuestionTask) {
         edited.question = prompt.empty() ? "What does it cost?" : prompt;
         edited.quantity = m_quantity->currentData().toString().toStdString();
     } else if (task == ChallengeTask) {

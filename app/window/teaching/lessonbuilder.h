@@ -13,6 +13,7 @@ class QPlainTextEdit;
 namespace coalescope {
 
 class LessonDraft;
+class NumberBox;
 
 /// The form of a LessonDraft. The main window, where the teacher sets up its scenarios, stays usable beside it.
 class LessonBuilder : public QDialog {
@@ -50,6 +51,10 @@ private:
     QLineEdit* m_goals;
     QPushButton* m_solution;
     QLineEdit* m_explanation;
+    QPlainTextEdit* m_choices;
+    QLineEdit* m_notes;
+    QComboBox* m_spotlight;
+    NumberBox* m_spotlit;
 
     bool m_showing = false;
 };

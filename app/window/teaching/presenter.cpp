@@ -11,6 +11,8 @@
 #include "views/widgets/inputs/patternpanel.h"
 #include "views/widgets/picture/transport.h"
 
+#include <QScopedValueRollback>
+
 namespace coalescope {
 
 Presenter::Presenter(Workspace& workspace, Stage& stage, LessonRun& lesson, QWidget* parent)
@@ -44,6 +46,8 @@ Presenter::Presenter(Workspace& workspace, Stage& stage, LessonRun& lesson, QWid
             [&document](const std::string& text, const QString& gesture) { document.apply(indexEdit(text, gesture)); });
     connect(m_parameters, &ParameterSliders::edited, &document, &Document::apply);
     connect(m_gpu, &GpuPicker::chosen, this, [this](const GpuChoice& gpu) { m_workspace.setGpu(gpu); });
+    connect(&lesson, &LessonRun::pageOpened, &stage.transport(), &Transport::pause);
+    connect(&lesson, &LessonRun::pageShown, this, &Presenter::startPage);
     connect(&document, &Document::changed, this, &Presenter::follow);
     connect(&workspace.evaluator, &Evaluator::shownChanged, this, &Presenter::follow);
     connect(&workspace.evaluator, &Evaluator::errorChanged, this, &Presenter::follow);
@@ -52,6 +56,13 @@ Presenter::Presenter(Workspace& workspace, Stage& stage, LessonRun& lesson, QWid
 void Presenter::showEvent(QShowEvent*)
 {
     follow();
+}
+
+void Presenter::startPage()
+{
+    m_clickedSteps = 0;
+    if (isVisible() && m_lesson.lesson() && !m_goesBack)
+        m_stage.rewindNextPicture();
 }
 
 void Presenter::follow()
@@ -72,25 +83,30 @@ void Presenter::follow()
 
 void Presenter::advance()
 {
-    // After a few of thirty passes the room has seen the point.
-    constexpr int mostClickedSteps = 7;
+    // After a few of thirty passes the room has seen the point, and the rest go by at once.
+    constexpr int mostClickedSteps = 6;
+    constexpr int fewestRushedSteps = 3;
     Transport& transport = m_stage.transport();
+    const double stepsLeft = transport.lastStep() - transport.destination();
     if (m_workspace.view.costHidden()) {
         m_workspace.view.setCostHidden(false);
-    } else if (transport.destination() >= mostClickedSteps
-               && transport.destination() + mostClickedSteps < transport.lastStep()) {
-        transport.seek(transport.lastStep());
-    } else if (transport.destination() < transport.lastStep() || !m_lesson.lesson()) {
+        // The launch view stays at the request that was asked about.
+        if (!m_stage.playsRequests())
+            m_stage.rewindNextPicture();
+    } else if (m_clickedSteps >= mostClickedSteps && stepsLeft >= fewestRushedSteps) {
+        transport.rush();
+    } else if (stepsLeft > 0 || !m_lesson.lesson()) {
+        m_clickedSteps = stepsLeft > 0 ? m_clickedSteps + 1 : 0;
         transport.step(1);
-    } else if (m_lesson.turnPage(1)) {
-        m_stage.rewindNextPicture();
-    } else {
+    } else if (!m_lesson.turnPage(1)) {
         emit m_workspace.view.message("This is the last page.");
     }
 }
 
 void Presenter::retreat()
 {
+    const QScopedValueRollback goesBack(m_goesBack, true);
+    m_clickedSteps = 0;
     if (m_stage.transport().destination() > 0)
         m_stage.transport().step(-1);
     else

@@ -19,9 +19,11 @@ class Presenter : public QWidget {
 public:
     Presenter(Workspace& workspace, Stage& stage, LessonRun& lesson, QWidget* parent = nullptr);
 
-    /// Reveals a hidden answer, else steps the animation, else turns the page.
+    /// Reveals a hidden answer, else steps the animation from its start, else turns the page.
     void advance();
     void retreat();
+    /// Puts the animation of the lesson's page at its start.
+    void startPage();
 
 signals:
     void leaveRequested();
@@ -38,6 +40,8 @@ private:
     ExpressionEdit* m_index;
     ParameterSliders* m_parameters;
     GpuPicker* m_gpu;
+    int m_clickedSteps = 0; ///< on this page
+    bool m_goesBack = false;
 };
 
 } // namespace coalescope

@@ -182,6 +182,7 @@ Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& roo
     for (int index = 0; index < lowering.arrays.size(); ++index) {
         kernel.arrays.push_back(lowering.arrays[index].info);
         kernel.arrays.back().steersAccesses = finished.steeringArrays.contains(index);
+        kernel.arrays.back().pitchBytes = finished.pitches[index];
         declarations.push_back(lowering.arrays[index].declaration);
     }
     gatherWarnings(lowering, kernel);

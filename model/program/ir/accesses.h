@@ -13,6 +13,7 @@ struct WrittenAccess {
     Span span;
     int array = -1; ///< -1 if it can be any of several
     std::vector<Span> calls; ///< those that led here, innermost first
+    CounterNames counters; ///< their values are `b` and `c` of its steps
 };
 
 /// What is known about one Access step.

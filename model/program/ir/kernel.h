@@ -5,6 +5,7 @@
 #include "model/support/diagnostic.h"
 #include "model/support/dim3.h"
 
+#include <array>
 #include <memory>
 
 namespace coalescope {
@@ -40,6 +41,7 @@ struct ArrayInfo {
     std::vector<ArrayField> fields; ///< empty for a scalar element
     std::vector<std::int64_t> extents; ///< outermost first; empty where the size is not declared
     bool steersAccesses = false; ///< values loaded from it can reach an address or a condition
+    std::int64_t pitchBytes = 0; ///< from row to row, going by its indices; 0 if they show no rows
 };
 
 /// Which of the active lanes make a request. A compiler lets few lanes do an atomic for the others where it can.
@@ -49,6 +51,9 @@ enum class ActingLanes : std::uint8_t {
     FirstOfEachAddress,
     FirstIfUniform, ///< only until the passes have made it All or First
 };
+
+/// The counters of the two innermost loops around an access, the outer one first. A name is empty if there is none.
+using CounterNames = std::array<std::string, 2>;
 
 /// One memory instruction of the kernel. An access in the source that needs several has one site for each.
 struct AccessSite {
@@ -61,6 +66,7 @@ struct AccessSite {
     bool mergeable = false; ///< merging joins it with a neighbour, or has joined it
     ActingLanes acting = ActingLanes::All;
     std::vector<Place> calls; ///< those that led to an access in a function, innermost first
+    CounterNames counters;
 };
 
 struct Program;

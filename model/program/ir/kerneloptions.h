@@ -44,6 +44,7 @@ struct KernelOptions {
     std::map<std::string, ArrayContents> contents; ///< by array name
     bool merge = false;
     SourceContext context;
+    std::map<std::string, std::string> shapes; ///< by array name: how to draw it, as "16x32". They change no count
 
     bool operator==(const KernelOptions&) const = default;
 };

@@ -64,7 +64,7 @@ enum class Op : std::uint8_t {
     SharedRead, ///< the value at address `a`; `b` where that is not known
     SharedWrite, ///< `b` to address `a`
     SharedForget, ///< `number` bytes at address `a` become unknown
-    Access, ///< at address `a + number`; `target` is its note and, once linked, its site
+    Access, ///< at address `a + number`; `target` is its note and, once linked, its site; `b` and `c` count loops
     Barrier,
     Fence, ///< accesses are not merged across it
     LongTrip, ///< a trip begins, of a loop that a compiler may leave rolled, or is told to

@@ -8,6 +8,7 @@
 #include "model/program/passes/forwarding.h"
 #include "model/program/passes/merge.h"
 #include "model/program/passes/optimizer.h"
+#include "model/program/passes/pitches.h"
 #include "model/program/passes/sites.h"
 
 #include <vector>
@@ -28,6 +29,7 @@ FinishedProgram finishProgram(Program& program, AccessLog log, const Architectur
         }
     }
 
+    finished.pitches = findPitches(program, log);
     settleActingLanes(program, log.notes);
     if (options.merging != FinishOptions::Merging::None) {
         const bool apply = options.merging == FinishOptions::Merging::Apply;

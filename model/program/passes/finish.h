@@ -3,6 +3,7 @@
 #include "model/program/ir/accesses.h"
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct FinishedProgram {
     std::vector<Diagnostic> warnings;
     Taint steeringParameters = 0; ///< those that reach an address or a condition
     std::set<int> steeringArrays; ///< the same for arrays whose values are loaded
+    std::map<int, std::int64_t> pitches; ///< in bytes, by array
 };
 
 /// Runs every pass on a program that a Builder has written, and leaves it ready for the Machine.

@@ -36,6 +36,7 @@ std::vector<AccessSite> assignSites(Program& program, const AccessLog& log)
             sites.push_back({access.label, program.source->place(access.span), key.second, access.array,
                              isSplit ? part++ : 0, isSplit ? static_cast<int>(found[index].size()) : 1, entry.mergeable,
                              *entry.acting});
+            sites.back().counters = access.counters;
             for (const Span call : access.calls)
                 sites.back().calls.push_back(program.source->place(call));
         }

@@ -5,6 +5,8 @@
 #include "model/program/run/position.h"
 #include "model/support/job.h"
 
+#include <array>
+
 namespace coalescope {
 
 struct IssuedRequest {
@@ -13,6 +15,7 @@ struct IssuedRequest {
     RequestPosition position;
     int phase = 0; ///< barriers that the warp has passed
     Request request;
+    std::array<std::optional<std::int64_t>, 2> counters; ///< as the site's, in the first active lane
 };
 
 /// Returns false to stop the run.

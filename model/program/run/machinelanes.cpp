@@ -87,7 +87,8 @@ void Machine::laneStep(Warp& warp, const ProgramStep& step, LaneMask active)
     } else if (step.op == Op::Shuffle) {
         LaneMask unknown = 0;
         for (int lane : Lanes(active)) {
-            const int from = static_cast<int>(m_shapes.at(b, lane) & (m_kernel.gpu->warpSize - 1));
+            const int from = static_cast<int>(static_cast<std::uint64_t>(m_shapes.at(b, lane))
+                                              % static_cast<std::uint64_t>(m_kernel.gpu->warpSize));
             values[lane] = m_shapes.at(a, from);
             missing |= active & laneBit(from) ? 0 : laneBit(lane);
             unknown |= a.unknown & laneBit(from) ? laneBit(lane) : 0;

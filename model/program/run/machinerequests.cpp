@@ -110,6 +110,11 @@ bool Machine::issue(Warp& warp, const ProgramStep& step, LaneMask active)
     m_issued.position = warp.position;
     m_issued.position.occurrence = warp.occurrences[step.target];
     m_issued.phase = warp.phase;
+    const auto counterIn = [&](Register reg) {
+        const WarpValue& value = warp.registers[reg];
+        return value.unknown & active ? std::nullopt : std::optional(m_shapes.at(value, firstLane(active)));
+    };
+    m_issued.counters = {counterIn(step.b), counterIn(step.c)};
     const LaneMask misaligned = misalignedLanes(*m_kernel.gpu, request);
     if (misaligned) {
         m_findings.add(Diagnostic::Kind::Misaligned, step.span, warp.position.block, [&] {

@@ -1,4 +1,5 @@
 coalescope_suites(model_tests
     diagnosistest.cpp
+    shapestest.cpp
     whatiftest.cpp
     workerstacktest.cpp)

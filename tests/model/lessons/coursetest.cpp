@@ -29,9 +29,9 @@ class CourseTest : public QObject {
         const Architecture gpu = page.scenario.gpu.resolve();
         const ArchitectureSizes sizes = sizesOf(gpu);
         const int width = exhibitOf(page.scenario).shown.request().instruction.width;
-        for (int size :
-             {0, gpu.warpSize, sizes.sectorBytes, sizes.lineBytes, sizes.banks, sizes.bankBytes, width, 8 * width,
-              sizes.sectorBytes / width, gpu.maxWidth(Space::Global, Operation::Load), 16 * width})
+        for (int size : {0, gpu.warpSize, sizes.sectorBytes, sizes.lineBytes, sizes.banks, sizes.bankBytes, width,
+                         8 * width, sizes.sectorBytes / width, sizes.banks * sizes.bankBytes / width,
+                         gpu.maxWidth(Space::Global, Operation::Load), 16 * width})
             given << QString::number(size);
         for (const Goal& goal : page.goals)
             given << QString::number(goal.value);
@@ -46,7 +46,10 @@ private slots:
         QStringList faults;
         for (const Lesson& lesson : builtInLessons()) {
             for (const LessonPage& page : lesson.pages) {
-                std::string text = page.text + ' ' + page.question + ' ' + page.challenge + ' ' + page.explanation;
+                std::string text = page.text + ' ' + page.question + ' ' + page.challenge + ' ' + page.explanation + ' '
+                    + page.notes;
+                for (const Choice& choice : page.choices)
+                    text += fmt::format(" {} {}", choice.isRight ? choice.text : "", choice.why);
                 const std::vector<Placeholder> places = placeholdersIn(text);
                 for (auto place = places.rbegin(); place != places.rend(); ++place) {
                     const std::string computed
@@ -75,9 +78,11 @@ private slots:
                 const std::vector<Diagnostic> warnings = exhibitOf(page.scenario).workload->analyze().warnings;
                 QVERIFY2(std::none_of(warnings.begin(), warnings.end(), std::mem_fn(&Diagnostic::leavesGap)),
                          page.text.c_str());
-                QVERIFY2(!firstThatClearsExact(warnings)
-                             || isOneOf(lesson.id, "both-arms tiles-that-overlap molecules reductions"),
-                         page.text.c_str());
+                QVERIFY2(
+                    !firstThatClearsExact(warnings)
+                        || isOneOf(lesson.id,
+                                   "both-arms tiles-that-overlap molecules reductions matrix-product corner-turning"),
+                    page.text.c_str());
                 QVERIFY2(!findLesson(page.example), page.example.c_str());
                 if (page.challenge.empty())
                     continue;
@@ -114,7 +119,7 @@ private slots:
     {
         Scenario strided = patternScenario("threadIdx.x * 2", "sm_20");
         strided.gpu.modes.l1 = false;
-        strided.view = View::Array;
+        strided.view = View::Launch;
         Scenario column = patternScenario("threadIdx.x * pitch", "sm_90", Space::Shared);
         column.input.pattern.when = "threadIdx.x < 16";
         column.input.patternOptions.values = {{"pitch", "32"}};

@@ -5,7 +5,7 @@
 
 namespace coalescope {
 
-/// AnimationStep 0 is the cold start, each request is a step, and the last is the final write-back.
+/// Step 0 is the cold start, each request is a step, and the last is the final write-back.
 int lastStepOf(const BlockReplay& replay);
 
 /// A block's requests on their way through L1 and L2, with the bytes moved before and after reuse.

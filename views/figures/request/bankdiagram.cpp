@@ -41,7 +41,7 @@ public:
         if (m_constant)
             arrows = metrics::wideSpace;
         const RowLayout rows(rowCount, room.height() > 0 ? std::max(spare - arrows, metrics::hair) : 0,
-                             !m_frame.allRows, focusRow(), tallest);
+                             !m_frame.allRows, focusRow(), tallest, rowsOfEachGroup());
         m_area = {left, lanes.bottom() + arrows + headerHeight, room.right() - left, rows.height()};
         m_listLanes = listsFit();
 
@@ -141,6 +141,16 @@ private:
     {
         const qreal groups = grouped() ? textWidth("48–63", type::fine) + metrics::space + metrics::gap : 0;
         return std::max(groups + numberWidth() + addressWidth(), textWidth("Banks", type::section) + metrics::space);
+    }
+
+    /// 1 unless there are several lane groups that all take the same few wavefronts.
+    int rowsOfEachGroup() const
+    {
+        constexpr int most = 8;
+        const int ways = conflictWays(m_service);
+        const bool repeats = m_service.turns.size() > 1
+            && m_service.turns.size() * static_cast<std::size_t>(ways) == m_service.wavefronts.size();
+        return repeats && ways <= most && !m_frame.blank ? ways : 1;
     }
 
     int focusRow() const

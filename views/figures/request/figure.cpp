@@ -18,7 +18,8 @@ struct FigurePane {
 QString identityOf(const Picture& picture, bool withPart = true)
 {
     const Shown& shown = picture.shown;
-    QStringList words{qt(shown.label), qt(shown.where)};
+    QStringList words{qt(shown.label + (shown.condition.empty() ? "" : " if " + shown.condition)), qt(shown.where),
+                      qt(shown.values)};
     if (withPart && shown.parts.size() > 1)
         words << QString("access %1 of %2").arg(shown.part + 1).arg(shown.parts.size());
     if (shown.guessed)
@@ -119,9 +120,13 @@ private:
     qreal drawPane(Sketch& sketch, const FigurePane& pane, qreal height) const
     {
         const bool several = m_panes.size() > 1;
-        const TextStyle& style = several ? type::paneTitle : type::section;
+        const bool isLong
+            = textWidth(pane.heading + pane.detail, several ? type::paneTitle : type::section) + metrics::wideSpace
+            > m_width;
+        const TextStyle& usual = several ? type::paneTitle : type::section;
+        const TextStyle style = isLong ? usual.sized(usual.size - 2) : usual;
         const qreal middle = metrics::laneHeight / 2 - metrics::hair;
-        const qreal taken = sketch.text({m_width, middle}, elided(pane.detail, type::note, m_width / 2), type::note,
+        const qreal taken = sketch.text({m_width, middle}, elided(pane.detail, type::note, m_width * 0.45), type::note,
                                         m_theme.muted, Label::Align::Right);
         sketch.text({0, middle}, elided(pane.heading, style, m_width - taken - metrics::wideSpace), style,
                     several ? m_theme.ink : m_theme.muted);
@@ -173,6 +178,8 @@ QString comparisonHeadline(const std::vector<Picture>& pictures)
     const Picture& first = pictures.front();
     const QString count = std::array{"two", "three", "four"}.at(std::min<std::size_t>(pictures.size(), 4) - 2);
     const QString verb = qt(first.service.request.instruction.verb());
+    if (pictures.back().isOtherAccess)
+        return QString("%1 accesses, %2 requests").arg(qt(capitalized(count.toStdString())), count);
     if (first.shown.part != pictures[1].shown.part)
         return QString("One %1 in the source, %2 requests").arg(verb, count);
     if (pictures.back().isAfter)
@@ -186,8 +193,15 @@ QString nameComparedPanes(std::vector<FigurePane>& panes)
     const Picture& last = *panes.back().picture;
     const auto all = [&](auto same) { return std::all_of(panes.begin(), panes.end(), same); };
     if (last.shown.part != panes.front().picture->shown.part
-        || all([&](const FigurePane& pane) { return pane.picture->shown.label == last.shown.label; }))
-        return qt(last.shown.label);
+        || all([&](const FigurePane& pane) { return pane.picture->shown.label == last.shown.label; })) {
+        const bool haveOneSetting
+            = all([&](const FigurePane& pane) { return pane.picture->shown.values == last.shown.values; });
+        for (FigurePane& pane : panes) {
+            if (!haveOneSetting && !pane.picture->shown.values.empty())
+                pane.heading += " · " + qt(pane.picture->shown.values);
+        }
+        return qt(last.shown.label + (haveOneSetting && !last.shown.values.empty() ? " · " + last.shown.values : ""));
+    }
     const QString separator = " · ";
     const QString gpu = last.setting;
     const bool oneGpu

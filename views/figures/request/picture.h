@@ -19,6 +19,7 @@ struct Picture {
     QString role; ///< in a comparison: "Before"
     QString setting; ///< its GPU, in words
     bool isAfter = false; ///< as in Exhibit
+    bool isOtherAccess = false; ///< the same
     Service service;
     Diagnosis diagnosis;
     std::vector<AnimationStep> steps;
@@ -47,6 +48,7 @@ struct PictureState {
     bool blank = false; ///< only the lanes and the empty memory, for a student to fill in
     bool hideCost = false; ///< no words or colours that give the count away
     std::optional<LaneDrag> drag;
+    std::optional<int> thread; ///< of the block: the one under the pointer
 };
 
 /// A picture at a moment of its animation.

@@ -4,11 +4,12 @@
 
 namespace coalescope {
 
-RowLayout::RowLayout(int rows, qreal height, bool mayFold, int focus, qreal tallest)
+RowLayout::RowLayout(int rows, qreal height, bool mayFold, int focus, qreal tallest, int group)
     : m_tops(static_cast<std::size_t>(rows))
+    , m_group(group)
 {
-    constexpr int fewestSlots = 6;
-    constexpr int tail = 2;
+    const int fewestSlots = std::max(6, group + 2);
+    const int tail = group > 1 ? 0 : 2;
     int slotCount = rows;
     if (height > 0 && rows > 0) {
         if (mayFold && rows * metrics::shortestRow > height)
@@ -20,10 +21,13 @@ RowLayout::RowLayout(int rows, qreal height, bool mayFold, int focus, qreal tall
     }
 
     // The first rows and the last two stay. A focus between them takes the place of the last two of the first.
-    const int head = slotCount == rows ? rows : slotCount - tail - 1;
+    // Groups have no last rows, and one in focus takes the place of a whole group.
+    const int head = slotCount == rows ? rows : (slotCount - std::max(tail, 1) - 1) / group * group;
     const bool focusHidden = focus >= head && focus < rows - tail;
+    const int givenUp = group > 1 ? group : 2;
     for (int row = 0; row < rows; ++row) {
-        if (row < head - (focusHidden ? 2 : 0) || row >= rows - tail || row == focus) {
+        if (row < head - (focusHidden ? givenUp : 0) || row >= rows - tail
+            || (focus >= 0 && row / group == focus / group)) {
             m_tops[static_cast<std::size_t>(row)] = m_height;
         } else if (!m_folds.empty() && m_folds.back().first + m_folds.back().count == row) {
             ++m_folds.back().count;
@@ -41,8 +45,12 @@ void RowLayout::drawFolds(Sketch& sketch, const QRectF& area, std::string_view n
     const Theme& theme = sketch.theme();
     for (const Fold& fold : m_folds) {
         const QRectF rect(area.left(), area.top() + fold.top, area.width(), m_pitch);
-        const QString text = secret ? "more " + qt(noun) + 's'
-                                    : qt(counted(static_cast<std::uint64_t>(fold.count), "more " + std::string(noun)));
+        QString text = secret ? "more " + qt(noun) + 's'
+                              : qt(counted(static_cast<std::uint64_t>(fold.count), "more " + std::string(noun)));
+        if (m_group > 1 && !secret)
+            text += QString(": %1 of %2 each")
+                        .arg(qt(counted(static_cast<std::uint64_t>(fold.count / m_group), "lane group")))
+                        .arg(m_group);
         const qreal half
             = sketch.text(rect.center(), text, type::fine, theme.accent, Label::Align::Centre) / 2 + metrics::space;
         const qreal y = rect.center().y();

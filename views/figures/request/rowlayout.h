@@ -13,8 +13,9 @@ public:
         qreal top = 0;
     };
 
-    /// A `height` of 0 or less asks for the natural size. `focus` is -1 for none.
-    RowLayout(int rows, qreal height, bool mayFold, int focus, qreal tallest = metrics::tallestRow);
+    /// A `height` of 0 or less asks for the natural size. `focus` is -1 for none. Rows that come in
+    /// repeating groups of `group` are folded a whole group at a time.
+    RowLayout(int rows, qreal height, bool mayFold, int focus, qreal tallest = metrics::tallestRow, int group = 1);
 
     qreal pitch() const { return m_pitch; }
     qreal height() const { return m_height; }
@@ -29,6 +30,7 @@ private:
     std::vector<Fold> m_folds;
     qreal m_pitch = metrics::usualRow;
     qreal m_height = 0;
+    int m_group;
 };
 
 } // namespace coalescope

@@ -235,10 +235,13 @@ std::optional<StripRange> stripRange(const std::vector<const Picture*>& pictures
     std::optional<Address> anchor;
     std::int64_t low = 0;
     std::int64_t high = 0;
-    int line = profilerLineBytes;
+    int line = 1;
     int width = 1;
-    for (const Picture* picture : pictures)
-        line = std::max(line, picture->service.lineBytes);
+    for (const Picture* picture : pictures) {
+        // Real GPUs share one scale, even where their lines are short.
+        const Service& service = picture->service;
+        line = std::max({line, service.lineBytes, service.warpSize >= 32 ? profilerLineBytes : 0});
+    }
     for (const Picture* picture : pictures) {
         width = std::max(width, picture->service.request.instruction.width);
         for (const Transfer& transfer : picture->service.transfers) {
@@ -251,7 +254,8 @@ std::optional<StripRange> stripRange(const std::vector<const Picture*>& pictures
         }
     }
     // A spare line keeps the scale still as an offset grows, and gives a dragged arrow somewhere to go.
-    const int bytes = std::max(static_cast<int>(high - low) + line, width >= 4 ? 2 * profilerLineBytes : line);
+    const int bytes
+        = std::max(static_cast<int>(high - low) + line, width >= 4 ? 2 * std::min(line, profilerLineBytes) : line);
     if (bytes > widestStrip)
         return std::nullopt;
     return StripRange{anchor.value_or(pictures.front()->shown.origin) + static_cast<Address>(low), bytes};

@@ -90,7 +90,10 @@ QString describeHotspot(const Hotspot& spot, const Picture& picture, qreal x)
             .arg(picture.service.wavefronts.at(static_cast<std::size_t>(spot.index)).pass ? "a conflict" : "required",
                  qt(laneList(spot.lanes)));
     case Hotspot::Kind::Fold:
-    case Hotspot::Kind::Note: break;
+    case Hotspot::Kind::Note:
+    case Hotspot::Kind::Element:
+    case Hotspot::Kind::Thread:
+    case Hotspot::Kind::Block: break;
     }
     return spot.note;
 }

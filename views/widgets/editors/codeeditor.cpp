@@ -153,7 +153,7 @@ void CodeEditor::paintMargin(QWidget* margin)
         } else if (m_badges.contains(line)) {
             const QRectF pill = badgeRect(line).translated(-margin->pos());
             painter.setPen(Qt::NoPen);
-            painter.setBrush(m_faded ? theme.idle : colourOf(m_badges.at(line).verdict, theme));
+            painter.setBrush(m_faded ? theme.idle : theme.colourOf(m_badges.at(line).verdict));
             painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
             painter.setPen(theme.onColour);
             painter.drawText(pill, Qt::AlignCenter, m_badges.at(line).text);

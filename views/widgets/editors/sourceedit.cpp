@@ -6,6 +6,7 @@
 
 #include <QMimeData>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 #include <QTextBlock>
 
 namespace coalescope {
@@ -133,6 +134,9 @@ void ExpressionEdit::fitLines()
     setFixedHeight(std::clamp(qRound(static_cast<double>(needed) / text.lineSpacing()), 1, mostLines)
                        * (text.lineSpacing() + 1)
                    + padding);
+    // While it was narrower, it may have scrolled to its last line.
+    if (needed <= mostLines * text.lineSpacing())
+        verticalScrollBar()->setValue(0);
 }
 
 void ExpressionEdit::resizeEvent(QResizeEvent* event)

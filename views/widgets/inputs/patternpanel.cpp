@@ -5,11 +5,9 @@
 #include "model/workloads/report.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
-#include "views/figures/request/warpmap.h"
 #include "views/widgets/editors/sourceedit.h"
 #include "views/widgets/inputs/accesskindform.h"
 #include "views/widgets/inputs/parametersliders.h"
-#include "views/widgets/picture/sceneview.h"
 
 #include <QtMath>
 
@@ -24,8 +22,6 @@ PatternPanel::PatternPanel(QWidget* parent)
     , m_when(new ExpressionEdit("Active when"))
     , m_error(makeParagraph("Pattern error", "error"))
     , m_parameters(new ParameterSliders)
-    , m_warpTitle(makeLabel({}, "section"))
-    , m_warpMap(new SceneView("Warps of the block"))
 {
     QFormLayout* form = makeForm();
     m_kind = new AccessKindForm(form, this);
@@ -44,18 +40,10 @@ PatternPanel::PatternPanel(QWidget* parent)
     column->addLayout(form);
     for (QWidget* widget :
          std::initializer_list<QWidget*>{makeLabel("Index", "section"), m_index, makeLabel("Active when", "section"),
-                                         m_when, m_error, m_parameters, m_warpTitle, m_warpMap})
+                                         m_when, m_error, m_parameters})
         column->addWidget(widget);
     column->addStretch();
 
-    m_warpMap->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_warpMap->viewport()->setCursor(Qt::PointingHandCursor);
-    m_warpMap->setComposer([this](const Theme& theme, const QSizeF& room) {
-        return composeWarpMap(m_shownBlock, m_warpSize, m_warp, m_hovered, theme,
-                              std::min<qreal>(room.width(), metrics::inputPanelWidth));
-    });
-    connect(m_warpMap, &SceneView::clicked, this, [this](const Hotspot& spot) { emit warpPicked(spot.index); });
-    connect(m_warpMap, &SceneView::hovered, this, &PatternPanel::hovered);
     connectEditors();
 }
 
@@ -90,24 +78,16 @@ void PatternPanel::setInput(const UserInput& input)
     m_parameters->setValues(input.patternOptions.values);
 }
 
-void PatternPanel::setResult(const Kernel& kernel, const Shown& shown)
+void PatternPanel::addSection(QWidget* section)
 {
-    m_parameters->setParameters(kernel.parameters);
-    m_warpSize = kernel.gpu->warpSize;
-    m_block->setDefault({static_cast<std::uint32_t>(m_warpSize)});
-    m_grid->setDefault({});
-    m_shownBlock = kernel.block;
-    m_warp = shown.selection.position.value_or(RequestPosition()).warp;
-    m_warpTitle->setText(shown.warps == 1 ? QString("The block is one warp")
-                                          : QString("The block is %1 warps · click one").arg(shown.warps));
-    fitWarpMap();
+    static_cast<QBoxLayout*>(layout())->insertWidget(layout()->count() - 1, section);
 }
 
-void PatternPanel::fitWarpMap()
+void PatternPanel::setResult(const Kernel& kernel)
 {
-    const Scene widest = composeWarpMap(m_shownBlock, m_warpSize, m_warp, 0, themeOf(this), metrics::inputPanelWidth);
-    m_warpMap->setFixedHeight(qCeil(widest.size.height()));
-    m_warpMap->refresh();
+    m_parameters->setParameters(kernel.parameters);
+    m_block->setDefault({static_cast<std::uint32_t>(kernel.gpu->warpSize)});
+    m_grid->setDefault({});
 }
 
 void PatternPanel::setError(const std::optional<InputError>& error)
@@ -118,12 +98,6 @@ void PatternPanel::setError(const std::optional<InputError>& error)
     m_index->setError(placeIn(indexField));
     m_when->setError(placeIn(whenField));
     showText(m_error, error ? qt(capitalized(error->cause())) + '.' : QString());
-}
-
-void PatternPanel::setHovered(LaneMask lanes)
-{
-    m_hovered = lanes;
-    m_warpMap->refresh();
 }
 
 Edit indexEdit(const std::string& text, const QString& gesture)

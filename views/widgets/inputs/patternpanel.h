@@ -14,7 +14,6 @@ class AccessKindForm;
 class ExpressionEdit;
 class NumberBox;
 class ParameterSliders;
-class SceneView;
 class SizeEdit;
 
 /// The Pattern input: what each thread touches, as an expression.
@@ -25,18 +24,16 @@ public:
     explicit PatternPanel(QWidget* parent = nullptr);
 
     void setInput(const UserInput& input);
-    void setResult(const Kernel& kernel, const Shown& shown);
+    void setResult(const Kernel& kernel);
     void setError(const std::optional<InputError>& error);
-    void setHovered(LaneMask lanes);
+    /// Under the others.
+    void addSection(QWidget* section);
 
 signals:
     void edited(const coalescope::Edit& edit);
-    void warpPicked(int warp);
-    void hovered(coalescope::LaneMask lanes);
 
 private:
     void connectEditors();
-    void fitWarpMap();
 
     AccessKindForm* m_kind;
     SizeEdit* m_block;
@@ -46,12 +43,6 @@ private:
     ExpressionEdit* m_when;
     QLabel* m_error;
     ParameterSliders* m_parameters;
-    QLabel* m_warpTitle;
-    SceneView* m_warpMap;
-    Dim3 m_shownBlock;
-    int m_warpSize = 32;
-    int m_warp = 0;
-    LaneMask m_hovered = 0;
 };
 
 Edit indexEdit(const std::string& text, const QString& gesture);

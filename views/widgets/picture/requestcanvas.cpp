@@ -27,7 +27,7 @@ RequestCanvas::RequestCanvas(QWidget* parent)
     setNaturalSize({metrics::usualSceneWidth, metrics::usualSceneHeight}, metrics::narrowestScene);
     setComposer([this](const Theme& theme, const QSizeF& room) {
         if (m_otherView && !m_pictures.empty())
-            return m_otherView(m_frame, m_parts, theme, room);
+            return m_otherView->compose(m_frame, m_parts, theme, room);
         if (m_pictures.empty())
             return composeNotice(m_noticeHeadline, m_noticeText, theme, room);
         return composeFigure(m_pictures, m_frame, m_parts, theme, room);
@@ -44,9 +44,22 @@ void RequestCanvas::setPictures(std::vector<Picture> pictures, const QString& ti
     refresh();
 }
 
-void RequestCanvas::setOtherView(Drawing::Composer view)
+void RequestCanvas::setOtherView(std::shared_ptr<const Drawing> view)
 {
     m_otherView = std::move(view);
+    refresh();
+}
+
+void RequestCanvas::setLecture(bool lecture)
+{
+    m_lecture = lecture;
+    m_parts.maps = lecture;
+    refresh();
+}
+
+void RequestCanvas::setHoveredThread(std::optional<int> thread)
+{
+    m_frame.thread = thread;
     refresh();
 }
 
@@ -91,6 +104,8 @@ QString RequestCanvas::tooltip(const Hotspot& spot, const QPointF& at) const
 {
     if (m_frame.hideCost)
         return {};
+    if (m_otherView)
+        return m_otherView->describe ? m_otherView->describe(spot) : spot.note;
     const QString text = describeHotspot(spot, m_pictures.at(static_cast<std::size_t>(spot.pane)), at.x());
     const bool editable = spot.kind == Hotspot::Kind::Lane && spot.pane == m_editablePane;
     return editable ? text + "\nDrag to move it, click to switch it, Ctrl+click to select." : text;
@@ -123,11 +138,13 @@ void RequestCanvas::mouseMoveEvent(QMouseEvent* event)
         return;
     }
     const Hotspot* spot = scene().hotspotAt(at);
-    const bool onFold = spot && spot->kind == Hotspot::Kind::Fold;
+    const bool isButton = spot
+        && (spot->kind == Hotspot::Kind::Fold || spot->kind == Hotspot::Kind::Thread
+            || spot->kind == Hotspot::Kind::Block);
     if (spot && grabbable(*spot))
         viewport()->setCursor(Qt::OpenHandCursor);
     else
-        viewport()->setCursor(onFold ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        viewport()->setCursor(isButton ? Qt::PointingHandCursor : Qt::ArrowCursor);
     SceneView::mouseMoveEvent(event);
 }
 
@@ -142,7 +159,9 @@ void RequestCanvas::mouseReleaseEvent(QMouseEvent* event)
         if (const auto address = dropAddress(drag->lane, toScene(event->position())))
             emit laneMoved(drag->lane, *address - picture.shown.origin - partOffset);
     } else if (pressed && pressed->kind == Hotspot::Kind::Lane) {
-        clickLane(pressed->index, event->modifiers(), pressed->pane == m_editablePane);
+        clickLane(pressed->index, event->modifiers(), pressed->pane == m_editablePane && !m_lecture);
+    } else if (pressed && (pressed->kind == Hotspot::Kind::Thread || pressed->kind == Hotspot::Kind::Block)) {
+        emit clicked(*pressed);
     } else if (pressed && pressed->kind == Hotspot::Kind::Fold) {
         emit unfoldRequested();
     } else if (event->button() == Qt::LeftButton) {

@@ -3,6 +3,8 @@
 #include "views/figures/viewtypes.h"
 #include "views/widgets/picture/sceneview.h"
 
+#include <memory>
+
 namespace coalescope {
 
 /// The main picture: requests in their animation, with lanes that can be dragged, switched and selected.
@@ -14,9 +16,11 @@ public:
 
     /// `editablePane` is the one whose lanes the user may change; -1 for none.
     void setPictures(std::vector<Picture> pictures, const QString& title, int editablePane);
-    /// Draws another view of the same pictures in their place; an empty function brings them back.
+    /// Draws another view of the same pictures in their place; nothing brings them back.
 
-    void setOtherView(Drawing::Composer view);
+    void setOtherView(std::shared_ptr<const Drawing> view);
+    /// For the back of a room, where a click puts a lane in the spotlight and the picture has its own maps.
+    void setLecture(bool lecture);
     /// Keeps the headline clear of a control in the top right corner.
     void setReservedWidth(int width) { m_parts.reservedWidth = width; }
     void setNotice(const QString& headline, const QString& text);
@@ -26,6 +30,7 @@ public:
     void setTime(double time);
     void setHovered(LaneMask lanes);
     void setSelected(LaneMask lanes);
+    void setHoveredThread(std::optional<int> thread);
     void setAllRows(bool all);
     void setHideCost(bool hide);
 
@@ -50,8 +55,9 @@ private:
     void clickLane(int lane, Qt::KeyboardModifiers modifiers, bool editable);
 
     std::vector<Picture> m_pictures;
-    Drawing::Composer m_otherView;
-    FigureParts m_parts;
+    std::shared_ptr<const Drawing> m_otherView;
+    FigureParts m_parts{.maps = false};
+    bool m_lecture = false;
     PictureState m_frame;
     QString m_noticeHeadline;
     QString m_noticeText;

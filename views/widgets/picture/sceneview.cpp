@@ -122,7 +122,7 @@ void SceneView::setHoveredLanes(LaneMask lanes)
 bool SceneView::viewportEvent(QEvent* event)
 {
     if (event->type() == QEvent::Leave)
-        setHoveredLanes(0);
+        pointAt(nullptr);
     if (event->type() != QEvent::ToolTip)
         return QAbstractScrollArea::viewportEvent(event);
     const auto* help = static_cast<QHelpEvent*>(event);
@@ -164,8 +164,16 @@ void SceneView::wheelEvent(QWheelEvent* event)
 
 void SceneView::mouseMoveEvent(QMouseEvent* event)
 {
-    const Hotspot* spot = scene().hotspotAt(toScene(event->position()));
+    pointAt(scene().hotspotAt(toScene(event->position())));
+}
+
+void SceneView::pointAt(const Hotspot* spot)
+{
+    const std::optional<int> thread
+        = spot && spot->kind == Hotspot::Kind::Thread ? std::optional(spot->index) : std::nullopt;
     setHoveredLanes(spot ? spot->lanes : 0);
+    if (std::exchange(m_thread, thread) != thread)
+        emit threadHovered(thread);
 }
 
 void SceneView::mouseReleaseEvent(QMouseEvent* event)

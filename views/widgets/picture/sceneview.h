@@ -5,6 +5,7 @@
 #include <QAbstractScrollArea>
 
 #include <functional>
+#include <optional>
 
 namespace coalescope {
 
@@ -33,6 +34,8 @@ public:
 
 signals:
     void hovered(coalescope::LaneMask lanes);
+    /// Nothing once the pointer has left the threads.
+    void threadHovered(std::optional<int> thread);
     void clicked(const coalescope::Hotspot& spot);
 
 protected:
@@ -49,6 +52,7 @@ protected:
 
 private:
     void compose();
+    void pointAt(const Hotspot* spot);
     QPoint scrollOffset() const;
 
     Composer m_composer;
@@ -60,6 +64,7 @@ private:
     qreal m_zoom = 1;
     qreal m_scale = 1;
     LaneMask m_hovered = 0;
+    std::optional<int> m_thread;
 };
 
 } // namespace coalescope

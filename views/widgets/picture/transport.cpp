@@ -52,17 +52,32 @@ Transport::Transport(QWidget* parent)
 
 void Transport::setSteps(const QStringList& titles, bool keepTime)
 {
-    m_titles = titles.isEmpty() ? QStringList{QString()} : titles;
-    setEnabled(lastStep() > 0);
-    {
-        const QSignalBlocker blocker(m_slider);
-        m_slider->setRange(0, lastStep() * ticksPerStep);
-    }
+    m_areRequests = false;
+    setTitles(titles);
     if (m_playing)
         m_target = lastStep();
     else
         pause();
     setTime(m_playing || keepTime ? std::min<double>(m_time, lastStep()) : lastStep());
+}
+
+void Transport::setRequests(const QStringList& titles, double time)
+{
+    m_areRequests = true;
+    setTitles(titles);
+    if (m_playing)
+        m_target = lastStep();
+    else
+        pause();
+    setTime(std::clamp<double>(time, 0, lastStep()));
+}
+
+void Transport::setTitles(const QStringList& titles)
+{
+    m_titles = titles.isEmpty() ? QStringList{QString()} : titles;
+    setEnabled(lastStep() > 0);
+    const QSignalBlocker blocker(m_slider);
+    m_slider->setRange(0, lastStep() * ticksPerStep);
 }
 
 void Transport::togglePlay()
@@ -76,6 +91,13 @@ void Transport::togglePlay()
         setTime(0);
     glideTo(lastStep(), true);
     m_rest = again ? secondsOfRest : 0;
+}
+
+void Transport::rush()
+{
+    constexpr double rushSeconds = 5;
+    glideTo(lastStep(), false);
+    m_rushSpeed = std::max((lastStep() - m_time) / rushSeconds, 1 / secondsPerStep);
 }
 
 void Transport::pause()
@@ -107,6 +129,7 @@ void Transport::glideTo(double target, bool playing)
     m_target = target;
     m_playing = playing;
     m_rest = 0;
+    m_rushSpeed = 0;
     m_play->setText(playing ? "Pause" : "Play");
     m_clock.start();
     m_timer.start();
@@ -120,13 +143,13 @@ void Transport::tick()
         m_rest -= seconds;
         return;
     }
-    const double distance = seconds / secondsPerStep;
-    const double nextStop = std::min(m_target, std::floor(m_time) + 1);
+    const double distance = seconds * std::max(m_rushSpeed, 1 / secondsPerStep);
+    const double nextStop = m_rushSpeed > 0 ? m_target : std::min(m_target, std::floor(m_time) + 1);
     setTime(m_target < m_time ? std::max(m_target, m_time - 2 * distance) : std::min(nextStop, m_time + distance));
     if (m_time == m_target) {
         pause();
     } else if (m_time == nextStop) {
-        m_rest = secondsOfRest;
+        m_rest = m_areRequests ? secondsOfRest / 3 : secondsOfRest;
     }
 }
 
@@ -136,8 +159,9 @@ void Transport::setTime(double time)
     const QSignalBlocker blocker(m_slider);
     m_slider->setValue(qRound(time * ticksPerStep));
     const auto current = static_cast<int>(std::ceil(time));
-    const QString text
-        = QString("Step %1 of %2 · %3").arg(current + 1).arg(m_titles.size()).arg(m_titles.value(current));
+    const QString text = m_areRequests
+        ? m_titles.value(current)
+        : QString("Step %1 of %2 · %3").arg(current + 1).arg(m_titles.size()).arg(m_titles.value(current));
     m_label->setText(lastStep() > 0 ? elided(text, type::note, m_label->width()) : QString());
     emit timeChanged(time);
 }

@@ -20,6 +20,9 @@ public:
 
     /// A title for each step. The time moves to the end, unless it is playing or `keepTime` is set.
     void setSteps(const QStringList& titles, bool keepTime = false);
+    /// For steps that are requests, whose titles count themselves. If it is playing, it goes on from `time`.
+    void setRequests(const QStringList& titles, double time);
+
     double time() const { return m_time; }
     int lastStep() const { return static_cast<int>(m_titles.size()) - 1; }
     bool playing() const { return m_playing; }
@@ -27,6 +30,8 @@ public:
     double destination() const { return m_timer.isActive() ? m_target : m_time; }
 
     void togglePlay();
+    /// Plays to the end within a few seconds.
+    void rush();
     void pause();
     /// From the last step, forwards starts again at the first.
     void step(int direction);
@@ -34,9 +39,9 @@ public:
 
 signals:
     void timeChanged(double time);
-    /// Playing reached the last step.
 
 private:
+    void setTitles(const QStringList& titles);
     void glideTo(double target, bool playing);
     void tick();
     void setTime(double time);
@@ -52,6 +57,8 @@ private:
     double m_target = 0;
     double m_rest = 0; ///< seconds still to wait at this step
     bool m_playing = false;
+    bool m_areRequests = false;
+    double m_rushSpeed = 0; ///< steps a second; 0 unless it rushes
 };
 
 } // namespace coalescope

@@ -63,7 +63,7 @@ public:
             if (index.column() != VerdictColumn)
                 return {};
             if (row.counts.requests)
-                return colourOf(row.verdict, themeOf(m_view));
+                return themeOf(m_view).colourOf(row.verdict);
             return themeOf(m_view).muted;
         case Qt::ToolTipRole:
             return plainTip(

@@ -3,6 +3,7 @@
 #include "model/lessons/glossary.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
+#include "views/scene/markup.h"
 
 #include <QDialog>
 #include <QEvent>
@@ -59,30 +60,22 @@ void GlossaryLabel::setWords(const QString& words)
 void GlossaryLabel::render()
 {
     const Theme& theme = themeOf(this);
-    QString html;
     QStringList seen;
-    const QStringList pieces = m_words.split('`');
-    for (qsizetype i = 0; i < pieces.size(); ++i) {
-        const QString& piece = pieces[i];
-        if (i % 2 && i + 1 < pieces.size()) {
-            html += QString("<span style=\"font-family:'%1'\">%2</span>").arg(fontFamily(true), piece.toHtmlEscaped());
-            continue;
-        }
-        html += i % 2 ? "`" : "";
+    setText(markupToHtml(m_words, [&](const QString& prose) {
+        QString html;
         qsizetype done = 0;
-        for (const QRegularExpressionMatch& match : termPattern().globalMatch(piece)) {
+        for (const QRegularExpressionMatch& match : termPattern().globalMatch(prose)) {
             // Only a term's first use is marked, but every use can be hovered.
             const QString term = match.captured(1).toLower();
-            html += piece.mid(done, match.capturedStart() - done).toHtmlEscaped()
+            const QColor colour = seen.contains(term) ? theme.ink : mixed(theme.ink, theme.accent, 0.75);
+            html += prose.mid(done, match.capturedStart() - done).toHtmlEscaped()
                 + QString("<a href='%1' style='text-decoration:none;color:%2'>%3</a>")
-                      .arg(term, (seen.contains(term) ? theme.ink : mixed(theme.ink, theme.accent, 0.75)).name(),
-                           match.captured());
+                      .arg(term, colour.name(), match.captured());
             seen << term;
             done = match.capturedEnd();
         }
-        html += piece.mid(done).toHtmlEscaped();
-    }
-    setText(html.replace('\n', "<br>"));
+        return html + prose.mid(done).toHtmlEscaped();
+    }));
 }
 
 void GlossaryLabel::changeEvent(QEvent* event)

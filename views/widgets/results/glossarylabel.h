@@ -4,7 +4,7 @@
 
 namespace coalescope {
 
-/// A paragraph whose terms explain themselves on hover. The text is shown literally, but for `code` in backticks.
+/// A paragraph whose terms explain themselves on hover. It takes the Markdown of markup.h.
 class GlossaryLabel : public QLabel {
     Q_OBJECT
 

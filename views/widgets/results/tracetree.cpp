@@ -51,7 +51,7 @@ QTreeWidgetItem* TraceTree::addRow(QTreeWidgetItem* parent, const QString& name,
     item->setToolTip(
         2,
         qt(grouped(counts.cost()) + " transactions or wavefronts, where " + grouped(counts.idealCost()) + " would do"));
-    item->setForeground(2, colourOf(counts.excess() ? Verdict::Poor : Verdict::Ideal, themeOf(this)));
+    item->setForeground(2, themeOf(this).colourOf(counts.excess() ? Verdict::Poor : Verdict::Ideal));
     for (int column : {1, 2})
         item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     item->setData(0, sampleRole, static_cast<uint>(m_samples.size()));

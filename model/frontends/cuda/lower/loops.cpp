@@ -36,6 +36,7 @@ void Loops::lower(LoopNode loop)
     const auto inside = m_scopes.enterBlock();
     if (loop.initializer())
         m_statements.lower(*loop.initializer());
+    const auto counting = m_accesses.countWith(counterOf(loop));
     if (unroll(loop))
         return;
     const auto rolled = m_rolled.find(&loop.node());
@@ -60,6 +61,19 @@ void Loops::lower(RangeLoopNode loop)
         lowerBody(loop.body());
     }
     m_builder.close();
+}
+
+/// The integer that the head of a `for` steps, or the first of several.
+std::optional<LoopCounter> Loops::counterOf(LoopNode loop) const
+{
+    const Node* step = loop.increment();
+    while (isOperator(step, Syntax::Binary, ","))
+        step = &BinaryNode(*step).left();
+    const Node* stepped = step ? modifiedBy(*step) : nullptr;
+    const Symbol* symbol = stepped && stepped->is(Syntax::Name) ? m_scopes.local(stepped->text) : nullptr;
+    if (!symbol || !symbol->value.isLvalue || !symbol->value.type->isInteger() || m_places.isInMemory(symbol->value))
+        return std::nullopt;
+    return LoopCounter{stepped->text, symbol->value};
 }
 
 void Loops::lowerBody(const Node& body)

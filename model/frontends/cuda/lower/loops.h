@@ -2,6 +2,7 @@
 
 #include "model/frontends/cuda/lower/lowerfwd.h"
 #include "model/frontends/cuda/storage/checkpoints.h"
+#include "model/frontends/cuda/storage/memoryaccesses.h"
 
 #include <optional>
 #include <unordered_map>
@@ -19,6 +20,7 @@ public:
     void lower(RangeLoopNode loop);
 
 private:
+    std::optional<LoopCounter> counterOf(LoopNode loop) const;
     void lowerBody(const Node& body);
     int mostTrips() const;
     std::optional<int> countTrips(LoopNode loop);

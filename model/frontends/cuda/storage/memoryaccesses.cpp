@@ -120,9 +120,12 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
     }
     const int array = touchArrays(space, place, movement.operation);
     const int written = writtenIndex(space, place, movement, shown, array);
+    const Operand outer = valueOf(m_counters.front());
+    const Operand inner = valueOf(m_counters.back());
     for (int part = 0; part < split.count; ++part) {
         const Value piece = m_places.part(place, place.type, std::int64_t{part} * split.width);
-        m_builder.emit({.op = Op::Access, .target = static_cast<int>(count()), .span = shown.span}, piece.operand);
+        m_builder.emit({.op = Op::Access, .target = static_cast<int>(count()), .span = shown.span}, piece.operand,
+                       outer, inner);
         m_log.notes.push_back(
             {.written = written,
              .part = part,
@@ -141,6 +144,16 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
                         .number = std::int64_t{split.count} * split.width,
                         .span = shown.span},
                        place.operand);
+}
+
+Operand MemoryAccesses::valueOf(const LoopCounter& counter)
+{
+    if (counter.name.empty())
+        return {};
+    // It is only shown, so no parameter steers an access through it.
+    Operand value = m_places.fetch(counter.variable, {0, counter.variable.type->scalar});
+    value.taint = 0;
+    return value;
 }
 
 /// The instructions that this GPU needs for the movement.
@@ -189,8 +202,11 @@ int MemoryAccesses::writtenIndex(Space space, const Value& place, const Movement
         {&shown, place.source, m_callStack.current().path, space, movement.operation, movement.ordinal},
         static_cast<int>(m_log.written.size()));
     if (isNew) {
-        m_log.written.push_back({movement.label.empty() ? m_reporter.label(shown) : movement.label, shown.span, array,
-                                 m_callStack.calls()});
+        m_log.written.push_back({movement.label.empty() ? m_reporter.label(shown) : movement.label,
+                                 shown.span,
+                                 array,
+                                 m_callStack.calls(),
+                                 {std::string(m_counters.front().name), std::string(m_counters.back().name)}});
         m_writtenNodes.push_back(&shown);
     } else if (m_log.written[found->second].array != array) {
         m_log.written[found->second].array = -1;

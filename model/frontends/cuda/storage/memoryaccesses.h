@@ -4,6 +4,7 @@
 #include "model/memory/rules.h"
 #include "model/program/ir/accesses.h"
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -25,6 +26,14 @@ struct Movement {
     bool isSwapLoop = false; ///< as in Instruction
     bool isValueFollowed = false; ///< the caller says what is stored in shared memory
 };
+
+/// The variable that a loop counts with.
+struct LoopCounter {
+    std::string_view name; ///< empty where there is no loop
+    Value variable;
+};
+
+using LoopCounters = std::array<LoopCounter, std::tuple_size_v<CounterNames>>;
 
 /// Turns a use of an lvalue in memory into Access steps, and keeps the log that the passes need about them.
 class MemoryAccesses {
@@ -49,6 +58,12 @@ public:
         return {m_compilerUnrolls, m_compilerUnrolls || unrolled};
     }
 
+    /// While the result lives, accesses carry the value of this counter, if there is one.
+    [[nodiscard]] Override<LoopCounters> countWith(const std::optional<LoopCounter>& counter)
+    {
+        return {m_counters, counter ? LoopCounters{m_counters.back(), *counter} : m_counters};
+    }
+
     /// The Access steps so far.
     std::size_t count() const { return m_log.notes.size(); }
     /// Whether the last access is a plain one of this expression.
@@ -60,6 +75,7 @@ private:
     void requestInEach(const std::set<Space>& spaces, const Value& place, const Movement& movement);
     void requestIn(Space space, const Value& place, const Movement& movement);
     Split splitOf(Space space, const Value& place, const Movement& movement, const Node& shown) const;
+    Operand valueOf(const LoopCounter& counter);
     int touchArrays(Space space, const Value& place, Operation operation);
     int writtenIndex(Space space, const Value& place, const Movement& movement, const Node& shown, int array);
 
@@ -75,6 +91,7 @@ private:
     AccessLog m_log;
     std::vector<const Node*> m_writtenNodes; ///< as `m_log.written`
     std::map<std::tuple<const Node*, const Node*, int, Space, Operation, int>, int> m_writtenIndices;
+    LoopCounters m_counters;
     int m_objects = 0;
     bool m_compilerUnrolls = false;
 };
