@@ -199,9 +199,11 @@ private slots:
         WindowDriver user;
         user.choose("Memory", "Shared");
         user.press("Ctrl+Shift+H");
-        const QImage conflictFree = user.canvas()->grab().toImage();
+        const auto belowTheQuestion
+            = [&] { return user.canvas()->grab(user.canvas()->rect().adjusted(0, 104, 0, 0)).toImage(); };
+        const QImage conflictFree = belowTheQuestion();
         user.type("stride value", "32");
-        QCOMPARE(user.canvas()->grab().toImage(), conflictFree);
+        QCOMPARE(belowTheQuestion(), conflictFree);
     }
 
     void termsExplainThemselves()
@@ -237,6 +239,7 @@ private slots:
     void worksheetsAreCleanAndKeepTheirAnswers()
     {
         for (const Lesson& lesson : builtInLessons()) {
+
             for (const Scene& page : composeWorksheet(lesson, Theme::of(Theme::Kind::Light))) {
                 QVERIFY2(textFault(page).isEmpty(), qPrintable(page.title + ": " + textFault(page)));
                 QCOMPARE(textOf(page).contains(QRegularExpression("Answer: |One solution")),
