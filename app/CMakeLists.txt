@@ -11,7 +11,7 @@ coalescope_folder(coalescope_session session/teaching
     choicestext.cpp goalstext.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
 coalescope_folder(coalescope_session session/files
     autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp sourceexport.cpp watchedfile.cpp)
-coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp layouttrial.cpp sweeper.cpp)
+coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp sweeper.cpp tilebench.cpp)
 coalescope_folder(coalescope_session session session.cpp)
 
 # All the rest but main(), so that the tests can drive the same window and commands.
@@ -24,14 +24,15 @@ if(COALESCOPE_PRECOMPILE)
 endif()
 
 coalescope_folder(coalescope_app cli
-    analyzecommand.cpp arguments.cpp figureoptions.cpp inputoptions.cpp listcommands.cpp rendercommand.cpp terminal.cpp
-    whatifcommands.cpp)
+    analyzecommand.cpp arguments.cpp figureoptions.cpp inputoptions.cpp layoutcommand.cpp listcommands.cpp
+    rendercommand.cpp terminal.cpp verifycommand.cpp whatifcommands.cpp)
 coalescope_folder(coalescope_app window/dialogs dialogs.cpp)
 coalescope_folder(coalescope_app window/stage drawingkeeper.cpp stage.cpp)
 coalescope_folder(coalescope_app window/inputs
     inputpage.cpp inputside.cpp kernelpage.cpp lanespage.cpp launchsection.cpp patternpage.cpp readingsbar.cpp
-    tracepage.cpp)
-coalescope_folder(coalescope_app window/whatif comparepage.cpp fixlist.cpp layoutpage.cpp sweeppage.cpp)
+    tilepage.cpp tracepage.cpp)
+coalescope_folder(coalescope_app window/whatif
+    comparepage.cpp fixlist.cpp layoutspage.cpp rewritedialog.cpp sweeppage.cpp)
 coalescope_folder(coalescope_app window/results
     drawer.cpp playbackbar.cpp reasonside.cpp totalspage.cpp tracechartpage.cpp)
 coalescope_folder(coalescope_app window/teaching

@@ -19,6 +19,8 @@ constexpr Command commands[]{
     {"render", InputOptions | OutputOptions | PictureOptions, runRender},
     {"sweep", InputOptions | JsonOption | OutputOptions | SweepOptions | SampleOption, runSweepCommand},
     {"advise", InputOptions | JsonOption, runAdvise},
+    {"layout", LayoutOptions | JsonOption, runLayout},
+    {"verify", InputOptions | SecondOperand | JsonOption, runVerify},
     {"archs", JsonOption, runArchs},
     {"examples", JsonOption, runExamples},
 };
@@ -31,10 +33,12 @@ Usage:
   coalescope render INPUT -o FILE        draw a figure
   coalescope sweep INPUT --vary NAME=FROM..TO[:STEP] [--json | --csv | -o CHART]
   coalescope advise INPUT [--json]       search for a better layout
+  coalescope verify OLD NEW [--json]     check that an edited kernel computes the same
+  coalescope layout LAYOUT [--json]      print a layout's offsets or owners; takes --type, --shape and --base
   coalescope archs | examples [--json]   list the GPUs, or the examples
   coalescope --help | --version
 
-INPUT is a file or folder, - for standard input, --example NAME, or --index EXPR. A file may be a
+INPUT is a file or folder, - for standard input, --example NAME, --index EXPR or --tile LAYOUT. A file may be a
 saved scenario, a lesson, an exported figure, an address list, a request file, CUDA source or a trace.
 )";
 
@@ -45,7 +49,7 @@ QString helpText()
         + "\nrender, and sweep with -o:\n" + Arguments::describe(OutputOptions) + "\nrender:\n"
         + Arguments::describe(PictureOptions) + "\nsweep:\n" + Arguments::describe(SweepOptions)
         + Arguments::describe(SampleOption)
-        + "\nExit status: 0 done, 1 input refused, 2 wrong usage, 3 below --fail-below.\n";
+        + "\nExit status: 0 done, 1 input refused, 2 wrong usage, 3 a check did not hold.\n";
 }
 
 ExitStatus dispatch(const QStringList& words)

@@ -29,30 +29,36 @@ target_include_directories(coalescope_model SYSTEM PRIVATE
 coalescope_precompile(coalescope_model)
 
 coalescope_folder(coalescope_model support diagnostic.cpp error.cpp)
-coalescope_folder(coalescope_model text dim3text.cpp encoding.cpp textfile.cpp wording.cpp)
+coalescope_folder(coalescope_model text dim3text.cpp encoding.cpp linediff.cpp textfile.cpp wording.cpp)
 coalescope_folder(coalescope_model json dim3json.cpp jsonfield.cpp jsonparser.cpp)
 coalescope_folder(coalescope_model memory
     architecture.cpp architecturefile.cpp cachemodel.cpp catalog.cpp countcache.cpp elementtype.cpp gpunames.cpp
-    launchlimits.cpp metrics.cpp request.cpp rules.cpp)
+    launchlimits.cpp metrics.cpp relayout.cpp request.cpp rules.cpp swizzle.cpp)
 coalescope_folder(coalescope_model explain
     bankdiagnosis.cpp diagnosis.cpp keyfigures.cpp steps.cpp transferdiagnosis.cpp)
 coalescope_folder(coalescope_model program/ir
     builder.cpp buildercontrol.cpp buildervariables.cpp kernel.cpp parameters.cpp scalar.cpp source.cpp)
 coalescope_folder(coalescope_model program/passes
     atomics.cpp doubts.cpp finish.cpp forwarding.cpp linearforms.cpp merge.cpp optimizer.cpp pitches.cpp sites.cpp)
+coalescope_folder(coalescope_model program/proof
+    difference.cpp equivalence.cpp term.cpp termmachine.cpp termmemory.cpp termstore.cpp)
 coalescope_folder(coalescope_model program/run
     findings.cpp launch.cpp launchwork.cpp loopwatch.cpp machine.cpp machinelanes.cpp machinerequests.cpp shapes.cpp
     sharedvalues.cpp)
+coalescope_folder(coalescope_model frontends/layout
+    cutealgebra.cpp cutereader.cpp cutevalue.cpp layoutcursor.cpp readlayout.cpp tilelayout.cpp tritonattribute.cpp
+    tritonreader.cpp tritonshared.cpp tritonthreads.cpp writelayout.cpp)
 coalescope_folder(coalescope_model frontends/ptx instruction.cpp)
 coalescope_folder(coalescope_model frontends/cuda/syntax
     includes.cpp keywords.cpp lexer.cpp literal.cpp lookahead.cpp macros.cpp nodeviews.cpp parsedeclaration.cpp
-    parseexpression.cpp parselaunch.cpp parser.cpp parsestatement.cpp parsetype.cpp preprocessor.cpp tokencursor.cpp)
+    parseexpression.cpp parselaunch.cpp parser.cpp parsestatement.cpp parsetype.cpp prelude.cpp preprocessor.cpp
+    tokencursor.cpp)
 coalescope_folder(coalescope_model frontends/cuda/context
     budget.cpp parametervalues.cpp reporter.cpp type.cpp typetable.cpp)
 coalescope_folder(coalescope_model frontends/cuda/sema
     effects.cpp globals.cpp names.cpp overloads.cpp structs.cpp templates.cpp typeresolver.cpp)
 coalescope_folder(coalescope_model frontends/cuda/storage
-    arrays.cpp checkpoints.cpp contents.cpp memoryaccesses.cpp places.cpp unknowns.cpp)
+    arrays.cpp checkpoints.cpp contents.cpp dataflow.cpp memoryaccesses.cpp places.cpp unknowns.cpp)
 coalescope_folder(coalescope_model frontends/cuda/lower
     calls.cpp constants.cpp conversions.cpp expressions.cpp identifiers.cpp initializers.cpp inliner.cpp loops.cpp
     lowering.cpp operators.cpp statements.cpp variables.cpp)
@@ -71,18 +77,21 @@ coalescope_folder(coalescope_model inputs/trace/formats
     sass.cpp tracefiles.cpp)
 coalescope_folder(coalescope_model inputs/trace
     chartbuilder.cpp chunkreader.cpp pipeline.cpp requestselector.cpp summary.cpp summarybuilder.cpp trace.cpp)
+coalescope_folder(coalescope_model inputs/tile
+    placedtile.cpp threadvalues.cpp tileedits.cpp tilepresets.cpp tileuse.cpp)
 coalescope_folder(coalescope_model scenario
     arraycontents.cpp figurescenario.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp
-    pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp)
+    pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp tilejson.cpp)
 coalescope_folder(coalescope_model workloads
-    arrayshape.cpp findshapes.cpp inputtypes.cpp kernelworkload.cpp lanesworkload.cpp report.cpp starters.cpp
-    traceworkload.cpp workload.cpp)
+    arrayshape.cpp findshapes.cpp inputtypes.cpp kernelworkload.cpp lanesworkload.cpp relaidkernel.cpp report.cpp
+    starters.cpp tileofarray.cpp tileworkload.cpp traceworkload.cpp workload.cpp)
 coalescope_folder(coalescope_model analysis
     comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp sweep.cpp sweeptext.cpp
-    touches.cpp)
+    tilestory.cpp touches.cpp verify.cpp)
+coalescope_folder(coalescope_model advice/tiles derive.cpp layoutcosts.cpp layoutgrid.cpp)
 coalescope_folder(coalescope_model advice/subject code.cpp edits.cpp sample.cpp subject.cpp uses.cpp)
 coalescope_folder(coalescope_model advice/rewrites
     alignment.cpp axes.cpp patterns.cpp structshape.cpp structsize.cpp structsplit.cpp tile.cpp tilepadding.cpp
     widen.cpp)
-coalescope_folder(coalescope_model advice advice.cpp candidates.cpp layout.cpp)
+coalescope_folder(coalescope_model advice advice.cpp candidates.cpp fix.cpp layout.cpp tilefixes.cpp)
 coalescope_folder(coalescope_model lessons course.cpp glossary.cpp lesson.cpp quantity.cpp)

@@ -18,11 +18,11 @@ coalescope_precompile(coalescope_views <QtWidgets>)
 coalescope_folder(coalescope_views scene markup.cpp page.cpp scene.cpp scenepainter.cpp sketch.cpp theme.cpp)
 coalescope_folder(coalescope_views figures/request
     bankdiagram.cpp figure.cpp lanerow.cpp linerowsdiagram.cpp memorystrip.cpp picture.cpp rowlayout.cpp
-    stripdiagram.cpp tooltip.cpp)
+    stripdiagram.cpp tilebits.cpp tilediagram.cpp tilegrids.cpp tooltip.cpp)
 coalescope_folder(coalescope_views figures/launch
     arraygrid.cpp arraylayout.cpp cellaxis.cpp launchmaps.cpp launchmoment.cpp launchview.cpp memoryrow.cpp
     panelframe.cpp)
-coalescope_folder(coalescope_views figures/tile layoutviews.cpp)
+coalescope_folder(coalescope_views figures/tile layoutgridview.cpp)
 coalescope_folder(coalescope_views figures/caches cachebands.cpp cachemoment.cpp cacheview.cpp)
 coalescope_folder(coalescope_views figures viewtypes.cpp worksheet.cpp)
 coalescope_folder(coalescope_views export
@@ -34,6 +34,6 @@ coalescope_folder(coalescope_views widgets/picture
     focusring.cpp positionbar.cpp requestcanvas.cpp sceneview.cpp transport.cpp)
 coalescope_folder(coalescope_views widgets/inputs
     accesskindform.cpp architecturedialog.cpp contentseditor.cpp gpupicker.cpp lanespanel.cpp lanetablemodel.cpp
-    launchmapview.cpp parametersliders.cpp patternpanel.cpp shapeseditor.cpp)
+    launchmapview.cpp parametersliders.cpp patternpanel.cpp shapeseditor.cpp tilepanel.cpp tileuselist.cpp)
 coalescope_folder(coalescope_views widgets/results
-    accesstable.cpp exportdialog.cpp glossarylabel.cpp reasonpanel.cpp tracetree.cpp)
+    accesstable.cpp exportdialog.cpp glossarylabel.cpp layoutcode.cpp reasonpanel.cpp tracetree.cpp)

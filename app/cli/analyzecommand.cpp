@@ -55,7 +55,7 @@ ExitStatus checkEfficiency(const Report& report, double threshold, const std::st
         }
     }
     printWarnings(failures);
-    return failures.empty() ? Done : BelowThreshold;
+    return failures.empty() ? Done : CheckFailed;
 }
 
 } // namespace

@@ -7,7 +7,7 @@ namespace coalescope {
 namespace {
 
 struct OptionSpec {
-    OptionSet set;
+    unsigned sets;
     const char* name;
     const char* value; ///< empty for a flag
     const char* help;
@@ -17,15 +17,22 @@ constexpr OptionSpec optionSpecs[]{
     {InputOptions, "example", "NAME", "an example (see 'examples'), or a lesson of the course"},
     {InputOptions, "page", "NUMBER", "which page of a lesson, from 1"},
     {InputOptions, "index", "EXPR", "a pattern's index, such as 'threadIdx.x * 2'"},
-    {InputOptions, "arch", "ID", "a GPU (see 'archs') or a JSON file; render takes a list and compares"},
+    {InputOptions, "tile", "LAYOUT", "a tile in CuTe's, Triton's or TMA's notation, such as '(64,64):(64,1)'"},
+    {InputOptions, "use", "ACCESS",
+     "one for each access of a tile: 'store(lane/8, lane%8*8):16', or a preset\nsuch as row, column, vector, "
+     "ldmatrix.x4 or mma.m16n8k16.a"},
+    {InputOptions, "bits", "", "draw which bits a tile's swizzle XORs"},
+    {InputOptions, "relayout", "ARRAY=HOW",
+     "move an array's addresses: pad:N[@WIDTH], swizzle:B,M,S or\ntranspose:ROWSxCOLUMNS. In a trace, ARRAY is shared"},
+    {InputOptions, "arch", "ID", "a GPU (see 'archs') or a JSON file; render, sweep and advise take a list"},
     {InputOptions, "l1", "on|off", "whether global loads use L1, where that is a choice"},
     {InputOptions, "bank-bytes", "4|8", "Kepler's bank mode"},
     {InputOptions, "space", "SPACE", "global, shared, constant or local; for a trace, a filter"},
     {InputOptions, "op", "OP", "load, store, atomic, ldmatrix or stmatrix; for a trace, a filter"},
     {InputOptions, "matrices", "1|2|4", "how many ldmatrix or stmatrix moves (4)"},
-    {InputOptions, "type", "TYPE", "the element, such as char, half, float or float3 (float)"},
+    {InputOptions | LayoutOptions, "type", "TYPE", "the element, such as char, half, float or float3 (float)"},
     {InputOptions, "when", "EXPR", "a pattern's active lanes"},
-    {InputOptions, "base", "BYTES", "where a pattern's array starts"},
+    {InputOptions | LayoutOptions, "base", "BYTES", "where a pattern's array or a tile starts"},
     {InputOptions, "grid", "X,Y,Z", "blocks in the launch"},
     {InputOptions, "block", "X,Y,Z", "threads in a block"},
     {InputOptions, "kernel", "NAME", "one kernel of a source file or trace"},
@@ -33,7 +40,8 @@ constexpr OptionSpec optionSpecs[]{
      "a free name, argument, macro, constant or template parameter;\nfor a pointer, its offset in bytes"},
     {InputOptions, "contents", "ARRAY=WHAT",
      "what an array holds: a formula of i, random:LOW..HIGH[:SEED],\nor list:A,B,C"},
-    {InputOptions, "shape", "ARRAY=ROWSxCOLUMNS", "\nhow the launch view draws an array; a side may name a parameter"},
+    {InputOptions | LayoutOptions, "shape", "ARRAY=ROWSxCOLUMNS",
+     "\nhow the launch view draws an array; a side may name a parameter.\nAlone, ROWSxCOLUMNS is the shape of a tile"},
     {InputOptions, "include", "FOLDER", "also -I; where a source's headers are, if not beside it"},
     {InputOptions, "define", "NAME[=TEXT]", "also -D; a macro, as a compiler takes it"},
     {InputOptions, "merge", "", "join adjacent accesses as the compiler would"},
@@ -77,21 +85,30 @@ Arguments::Arguments(const QStringList& words, unsigned optionSets)
         QStringList names{spec.name};
         if (letters.contains(spec.name))
             names.prepend(letters[spec.name]);
-        m_parser.addOption({names, spec.help, spec.value});
+        m_parser->addOption({names, spec.help, spec.value});
     }
-    if (!m_parser.parse(QStringList{"coalescope"} + words))
-        throw UsageError(m_parser.errorText());
+    if (!m_parser->parse(QStringList{"coalescope"} + words))
+        throw UsageError(m_parser->errorText());
     for (const OptionSpec& spec : optionSpecs) {
-        if (has(spec.name) && !(spec.set & optionSets))
+        if (has(spec.name) && !(spec.sets & optionSets))
             throw UsageError(QString("this command takes no --%1").arg(spec.name));
     }
-    if (operands().size() > (optionSets & InputOptions ? 1 : 0))
+    m_operands = m_parser->positionalArguments();
+    const bool takesOne = optionSets & (InputOptions | LayoutOptions);
+    if (m_operands.size() > (optionSets & SecondOperand ? 2 : int{takesOne}))
         throw UsageError(QString("'%1' is one argument too many").arg(operands().back()));
+}
+
+Arguments Arguments::about(qsizetype operand) const
+{
+    Arguments alone = *this;
+    alone.m_operands = {m_operands.at(operand)};
+    return alone;
 }
 
 std::optional<std::string> Arguments::text(const char* name) const
 {
-    return has(name) ? std::optional(m_parser.value(name).toStdString()) : std::nullopt;
+    return has(name) ? std::optional(m_parser->value(name).toStdString()) : std::nullopt;
 }
 
 std::optional<std::int64_t> Arguments::integer(const char* name, std::int64_t least, std::int64_t most) const
@@ -104,7 +121,7 @@ std::optional<std::int64_t> Arguments::integer(const char* name, std::int64_t le
                              .arg(name)
                              .arg(least)
                              .arg(most)
-                             .arg(m_parser.value(name)));
+                             .arg(m_parser->value(name)));
     return value;
 }
 
@@ -113,13 +130,13 @@ std::optional<double> Arguments::number(const char* name, double least, double m
     if (!has(name))
         return std::nullopt;
     bool valid = false;
-    const double value = m_parser.value(name).remove('%').toDouble(&valid);
+    const double value = m_parser->value(name).remove('%').toDouble(&valid);
     if (!valid || !(value >= least && value <= most))
         throw UsageError(QString("--%1 takes a number from %2 to %3, not '%4'")
                              .arg(name)
                              .arg(least)
                              .arg(most)
-                             .arg(m_parser.value(name)));
+                             .arg(m_parser->value(name)));
     return value;
 }
 
@@ -127,9 +144,10 @@ std::optional<int> Arguments::choice(const char* name, const QStringList& choice
 {
     if (!has(name))
         return std::nullopt;
-    const qsizetype index = choices.indexOf(m_parser.value(name).toLower());
+    const qsizetype index = choices.indexOf(m_parser->value(name).toLower());
     if (index < 0)
-        throw UsageError(QString("--%1 takes one of %2, not '%3'").arg(name, choices.join(", "), m_parser.value(name)));
+        throw UsageError(
+            QString("--%1 takes one of %2, not '%3'").arg(name, choices.join(", "), m_parser->value(name)));
     return static_cast<int>(index);
 }
 
@@ -147,7 +165,7 @@ QString Arguments::describe(OptionSet set)
     const QString views = QStringList(viewNames.begin(), viewNames.end()).join(", ");
     QString text;
     for (const OptionSpec& spec : optionSpecs) {
-        if (spec.set == set) {
+        if (spec.sets & set) {
             text += QString("  --%1 %2").arg(spec.name, spec.value).leftJustified(helpColumn)
                 + QString(spec.help)
                       .replace("{endings}", figureEndingsText())

@@ -2,6 +2,7 @@
 
 #include <QCommandLineParser>
 
+#include <memory>
 #include <optional>
 #include <stdexcept>
 
@@ -23,7 +24,9 @@ enum OptionSet : unsigned {
     OutputOptions = 1 << 3,
     PictureOptions = 1 << 4,
     SweepOptions = 1 << 5,
-    SampleOption = 1 << 6
+    SampleOption = 1 << 6,
+    LayoutOptions = 1 << 7, ///< those of the input that `layout` takes too
+    SecondOperand = 1 << 8
 };
 
 /// The options of one command, checked against what it takes. Everything here throws UsageError.
@@ -33,12 +36,14 @@ public:
 
     bool has(const char* name) const
     {
-        return m_parser.optionNames().contains(name)
-            || (QString(name) == "output" && m_parser.optionNames().contains("o"));
+        return m_parser->optionNames().contains(name)
+            || (QString(name) == "output" && m_parser->optionNames().contains("o"));
     }
-    QStringList operands() const { return m_parser.positionalArguments(); }
+    QStringList operands() const { return m_operands; }
+    /// The same options with only this one of the operands.
+    Arguments about(qsizetype operand) const;
     std::optional<std::string> text(const char* name) const;
-    QStringList texts(const char* name) const { return m_parser.values(name); }
+    QStringList texts(const char* name) const { return m_parser->values(name); }
     std::optional<std::int64_t> integer(const char* name, std::int64_t least, std::int64_t most) const;
     std::optional<double> number(const char* name, double least, double most) const;
     /// The position of the value among `choices`.
@@ -50,7 +55,8 @@ public:
     static QString describe(OptionSet set);
 
 private:
-    QCommandLineParser m_parser;
+    std::shared_ptr<QCommandLineParser> m_parser = std::make_shared<QCommandLineParser>();
+    QStringList m_operands;
 };
 
 } // namespace coalescope

@@ -13,13 +13,15 @@ namespace coalescope {
 struct FigureOptions;
 struct FigureSource;
 
-enum ExitStatus { Done = 0, Refused = 1, WrongUsage = 2, BelowThreshold = 3 };
+enum ExitStatus { Done = 0, Refused = 1, WrongUsage = 2, CheckFailed = 3 };
 
 // Each throws UsageError and InputError.
 ExitStatus runAnalyze(const Arguments& arguments);
 ExitStatus runRender(const Arguments& arguments);
 ExitStatus runSweepCommand(const Arguments& arguments);
 ExitStatus runAdvise(const Arguments& arguments);
+ExitStatus runLayout(const Arguments& arguments);
+ExitStatus runVerify(const Arguments& arguments);
 ExitStatus runExamples(const Arguments& arguments);
 ExitStatus runArchs(const Arguments& arguments);
 
@@ -30,6 +32,8 @@ std::optional<Lesson> lessonOf(const Arguments& arguments);
 int pageOf(const Arguments& arguments, const Lesson& lesson);
 /// The input with the options laid over it. Several GPUs make a comparison, if `mayCompare`.
 Opened openArguments(const Arguments& arguments, bool mayCompare = false);
+/// --type, --shape and --base.
+void applyTileOptions(TileInput& tile, const Arguments& arguments);
 /// Refuses a --set name that the input does not have.
 std::shared_ptr<const Workload> prepareChecked(const Scenario& scenario, const Arguments& arguments);
 

@@ -1,4 +1,6 @@
 #include "app/cli/commands.h"
+#include "model/frontends/layout/readlayout.h"
+#include "model/inputs/tile/tileedits.h"
 #include "model/lessons/course.h"
 #include "model/memory/elementtype.h"
 #include "model/scenario/arraycontents.h"
@@ -156,6 +158,40 @@ void applyToLanes(UserInput& input, const Arguments& arguments)
     applyAccessKind(input.lanes, arguments);
 }
 
+void applyToTile(UserInput& input, const Arguments& arguments)
+{
+    TileInput& tile = input.tile;
+    tile.layout = arguments.text("tile").value_or(tile.layout);
+    tile.space = spaceOption(arguments).value_or(tile.space);
+    tile.showsBits |= arguments.has("bits");
+    applyTileOptions(tile, arguments);
+    if (const auto layout = layoutOf(tile); layout && arguments.has("shape") && layout->shape() != tile.shape)
+        throw UsageError(qt(fmt::format("the layout is {}, and --shape says {}", extentsText(layout->shape()),
+                                        extentsText(tile.shape))));
+    if (arguments.has("use"))
+        tile.uses.clear();
+    for (const QString& text : arguments.texts("use"))
+        tile.uses.push_back({text.toStdString()});
+    if (tile.uses.empty())
+        throw UsageError("say how the tile is used, as in --use 'store row' --use 'load(lane, 0)'");
+}
+
+void applyRelayouts(Scenario& scenario, const Arguments& arguments)
+{
+    std::map<std::string, std::string> relayouts;
+    for (const QString& text : arguments.texts("relayout")) {
+        const auto [array, how] = assignment("relayout", text);
+        relayouts[array] += relayouts[array].empty() ? how : '+' + how;
+    }
+    for (const auto& relayout : relayouts) {
+        optionValue("relayout", [&] {
+            parseRelayout(relayout.second);
+            typeOf(scenario.input).setRelayout(scenario.input, relayout.first, relayout.second);
+        });
+        scenario.selection.kept.reset();
+    }
+}
+
 void applyToKernel(UserInput& input, const Arguments& arguments)
 {
     applyLaunch(input.kernelOptions, arguments);
@@ -199,11 +235,13 @@ struct InputOptionsRow {
 
 constexpr std::array inputOptionsTable{
     InputOptionsRow{InputKind::Pattern, "patterns",
-                    "index when base space op type matrices grid block set contents shape merge", applyToPattern},
+                    "index when base space op type matrices grid block set contents shape relayout merge",
+                    applyToPattern},
     InputOptionsRow{InputKind::Lanes, "address lists", "space op type matrices", applyToLanes},
-    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents shape merge kernel include define",
+    InputOptionsRow{InputKind::Tile, "tiles", "tile use bits space type shape base", applyToTile},
+    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents shape relayout merge kernel include define",
                     applyToKernel},
-    InputOptionsRow{InputKind::Trace, "traces", "space op kernel", applyToTrace},
+    InputOptionsRow{InputKind::Trace, "traces", "space op kernel relayout", applyToTrace},
 };
 
 void refuseForeignOptions(const InputOptionsRow& own, const Arguments& arguments)
@@ -225,15 +263,26 @@ void applyInputOptions(Scenario& scenario, const Arguments& arguments)
     assert(row.kind == scenario.input.kind);
     refuseForeignOptions(row, arguments);
     row.apply(scenario.input, arguments);
+    applyRelayouts(scenario, arguments);
     if (arguments.has("kernel"))
         scenario.selection = {};
 }
 
 } // namespace
 
+void applyTileOptions(TileInput& tile, const Arguments& arguments)
+{
+    if (const auto type = arguments.text("type"))
+        tile.type = optionValue("type", [&] { return elementTypeNamed(*type).name; });
+    if (const auto shape = arguments.text("shape"))
+        tile.shape = optionValue("shape", [&] { return parseExtents(*shape); });
+    tile.base = arguments.integer("base", 0, 1 << 30).value_or(tile.base);
+}
+
 bool namesAnInput(const Arguments& arguments)
 {
-    return !arguments.operands().isEmpty() || arguments.has("index") || arguments.has("example");
+    return arguments.has("tile") || !arguments.operands().isEmpty() || arguments.has("index")
+        || arguments.has("example");
 }
 
 std::optional<Lesson> lessonOf(const Arguments& arguments)
@@ -257,7 +306,7 @@ int pageOf(const Arguments& arguments, const Lesson& lesson)
 Opened openArguments(const Arguments& arguments, bool mayCompare)
 {
     if (!namesAnInput(arguments))
-        throw UsageError("name an input: a file, - for standard input, --example NAME or --index EXPR");
+        throw UsageError("name an input: a file, - for standard input, --example NAME, --index EXPR or --tile LAYOUT");
     Opened opened{Opened::Kind::Pattern};
     const std::optional<Lesson> lesson = lessonOf(arguments);
     refuseUnless(lesson.has_value(), arguments, {"page"}, "lessons");
@@ -267,6 +316,8 @@ Opened openArguments(const Arguments& arguments, bool mayCompare)
         opened.scenario = exampleNamed(*name);
     else if (!arguments.operands().isEmpty())
         opened = openInput(inputAt(arguments.operands().front().toStdString()));
+    else if (arguments.has("tile"))
+        opened.scenario.input.kind = InputKind::Tile;
     if (opened.kind == Opened::Kind::Architecture)
         throw UsageError("that file describes a GPU; give it with --arch");
     applyInputOptions(opened.scenario, arguments);
@@ -279,7 +330,7 @@ std::shared_ptr<const Workload> prepareChecked(const Scenario& scenario, const A
     auto workload = prepareWorkload(scenario.input, scenario.gpu);
     if (arguments.has("set") && !workload->kernel()->unusedValue.empty())
         throw InputError(workload->kernel()->unusedValue, {scenario.input.sourcePath});
-    for (const QString& text : arguments.texts("shape")) {
+    for (const QString& text : workload->tile() ? QStringList() : arguments.texts("shape")) {
         std::vector<std::string> names;
         for (const ArrayShape& array : workload->arrayShapes())
             names.push_back(array.name);

@@ -38,6 +38,24 @@ Json memoryJson(const Fix& fix)
     return parts;
 }
 
+Json fixJson(const Fix& fix)
+{
+    Json object{{"title", fix.title},
+                {"before", totalsJson(fix.costs.front().before)},
+                {"after", totalsJson(fix.costs.front().after)},
+                {"exact", fix.exact},
+                {"memory_bytes", fix.rewrite.memoryBytes},
+                {"memory", memoryJson(fix)},
+                {"notes", fix.rewrite.notes},
+                {"source", fix.source}};
+    for (const FixCost& cost : fix.costs.size() > 1 ? fix.costs : std::vector<FixCost>())
+        object["gpus"].push_back(
+            {{"arch", cost.gpu}, {"before", totalsJson(cost.before)}, {"after", totalsJson(cost.after)}});
+    if (fix.proof)
+        object["verify"] = {{"same", fix.proof->same ? Json(*fix.proof->same) : Json()}, {"why", fix.proof->why}};
+    return object;
+}
+
 /// The lines of `after` that `before` does not have.
 std::string changedLines(const std::string& before, const std::string& after)
 {
@@ -104,33 +122,31 @@ ExitStatus runSweepCommand(const Arguments& arguments)
 
 ExitStatus runAdvise(const Arguments& arguments)
 {
-    const Scenario scenario = openArguments(arguments).scenario;
+    const Scenario scenario = openArguments(arguments, true).scenario;
     const auto workload = prepareChecked(scenario, arguments);
-    if (!workload->kernel())
-        throw InputError("a fix rewrites source, so advise needs a pattern or a kernel");
-    printWarnings(workload->kernel()->warnings);
+    if (!workload->kernel() && !workload->tile())
+        throw InputError("advise needs a pattern, a tile or a kernel. On a trace, try a layout with --relayout");
+    if (arguments.has("relayout"))
+        throw UsageError("advise searches from the layout as it is written; leave out --relayout");
+    printWarnings(workload->kernel() ? workload->kernel()->warnings : workload->analyze().warnings);
     std::vector<std::string> declined;
     const std::vector<Fix> fixes = [&] {
         TerminalProgress progress;
-        return suggestFixes(scenario.input, scenario.gpu, progress.job(), {}, &declined);
+        return suggestFixes(scenario.input, arguments.has("arch") ? gpusOf(scenario) : std::vector{scenario.gpu},
+                            progress.job(), {}, &declined);
     }();
 
     Json list = Json::array();
     std::string text = fixes.empty() && declined.empty() ? "No rewrite that was tried does better.\n" : "";
     for (const Fix& fix : fixes) {
-        list.push_back({{"title", fix.title},
-                        {"before", totalsJson(fix.before)},
-                        {"after", totalsJson(fix.after)},
-                        {"exact", fix.exact},
-                        {"memory_bytes", fix.rewrite.memoryBytes},
-                        {"memory", memoryJson(fix)},
-                        {"notes", fix.rewrite.notes},
-                        {"source", fix.source}});
+        list.push_back(fixJson(fix));
         text += fmt::format("{}{}. {}\n   {}{}\n", list.size() > 1 ? "\n" : "", list.size(), fix.title, fix.gain,
                             fix.exact ? "" : " (not exact)");
         text += changedLines(typeOf(scenario.input).hasSource ? scenario.input.source : "", fix.source);
         for (const std::string& note : fix.rewrite.notes)
             text += fmt::format("   {}\n", note);
+        if (fix.proof)
+            text += fmt::format("   The result: {}. {}\n", lowered(fix.proof->verdict()), fix.proof->why);
     }
     for (const std::string& sentence : declined)
         text += (text.empty() ? "" : "\n") + sentence + '\n';

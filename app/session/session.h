@@ -11,8 +11,8 @@
 #include "app/session/teaching/lessonrun.h"
 #include "app/session/whatif/comparer.h"
 #include "app/session/whatif/fixsearch.h"
-#include "app/session/whatif/layouttrial.h"
 #include "app/session/whatif/sweeper.h"
+#include "app/session/whatif/tilebench.h"
 
 namespace coalescope {
 
@@ -39,7 +39,7 @@ struct Session {
 
     Comparer comparer{workspace};
     FixSearch fixes{workspace};
-    LayoutTrial layout{workspace};
+    TileBench tiles{workspace};
     Sweeper sweeper{workspace};
 };
 

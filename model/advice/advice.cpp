@@ -4,10 +4,14 @@
 #include "model/advice/advice.h"
 
 #include "model/advice/candidates.h"
+#include "model/advice/tilefixes.h"
+#include "model/analysis/verify.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
+
+#include <deque>
 
 namespace coalescope {
 namespace advice {
@@ -15,15 +19,26 @@ namespace {
 
 constexpr std::size_t mostFixes = 5;
 
+/// What a kernel costs on each of the GPUs.
+using Outcomes = std::vector<Outcome>;
+
+Counts sumOf(const Outcomes& outcomes)
+{
+    Counts all;
+    for (const Outcome& outcome : outcomes)
+        all += outcome.totals.sum();
+    return all;
+}
+
 /// A change and what the kernel then costs.
 struct Trial {
     const Candidate* candidate = nullptr; ///< null for several in one
     Change change;
-    Outcome outcome;
+    Outcomes outcomes;
 
     std::pair<std::uint64_t, std::int64_t> rank() const
     {
-        return {outcome.totals.sum().excess(), change.rewrite.memoryBytes};
+        return {sumOf(outcomes).excess(), change.rewrite.memoryBytes};
     }
 };
 
@@ -45,35 +60,18 @@ std::ptrdiff_t gapsIn(const Outcome& outcome)
     return std::count_if(outcome.warnings.begin(), outcome.warnings.end(), std::mem_fn(&Diagnostic::leavesGap));
 }
 
-/// Less excess and less cost, with no memory space paying for another and no new doubt.
-bool isBetter(const Outcome& after, const Outcome& before)
+/// No memory space pays for another, and there is no new doubt.
+bool isNoWorse(const Outcome& after, const Outcome& before)
 {
     const auto paysMore = [&](Space space) { return after.totals.sum(space).cost() > before.totals.sum(space).cost(); };
-    return after.totals.sum().excess() < before.totals.sum().excess()
-        && after.totals.sum().cost() < before.totals.sum().cost()
-        && std::none_of(allSpaces.begin(), allSpaces.end(), paysMore) && gapsIn(after) <= gapsIn(before)
+    return std::none_of(allSpaces.begin(), allSpaces.end(), paysMore) && gapsIn(after) <= gapsIn(before)
         && doubtsIn(after) <= doubtsIn(before);
 }
 
-std::string gainOf(const Trial& trial, const Outcome& before)
+bool isBetter(const Outcomes& after, const Outcomes& before)
 {
-    const Counts was = before.totals.sum();
-    const Counts now = trial.outcome.totals.sum();
-    std::string gain;
-    if (now.transactions != was.transactions) {
-        const bool sectors = was.transactions == was.sectors && now.transactions == now.sectors;
-        gain += fmt::format("{} → {} · ", grouped(was.transactions),
-                            counted(now.transactions, sectors ? "sector" : "transaction"));
-    }
-    if (now.conflicts() != was.conflicts())
-        gain += fmt::format("{} → {} · ", grouped(was.conflicts()), counted(now.conflicts(), "conflict"));
-    std::string memory;
-    for (const auto& [unit, bytes] : trial.change.memory()) {
-        memory += fmt::format("{}{} {} memory{}", memory.empty() ? "" : " · ",
-                              byteSize(static_cast<std::uint64_t>(std::abs(bytes))), bytes < 0 ? "less" : "more",
-                              unit.empty() ? "" : " per " + unit);
-    }
-    return gain + (memory.empty() ? "no extra memory" : memory);
+    return sumOf(after).excess() < sumOf(before).excess() && sumOf(after).cost() < sumOf(before).cost()
+        && std::equal(after.begin(), after.end(), before.begin(), isNoWorse);
 }
 
 void rankTrials(std::vector<Trial>& trials)
@@ -84,28 +82,37 @@ void rankTrials(std::vector<Trial>& trials)
     });
 }
 
-std::vector<Fix> fixesOf(const std::vector<Trial>& trials, const Outcome& before, bool whole)
+std::vector<Fix> fixesOf(const std::vector<Trial>& trials, const Subjects& subjects, const Outcomes& before, bool whole)
 {
     std::vector<Fix> fixes;
     fixes.reserve(trials.size());
     for (const Trial& trial : trials) {
-        fixes.push_back({trial.change.title, gainOf(trial, before), trial.change.rewrite,
-                         textOf(trial.change.rewrite.input), before.totals, trial.outcome.totals,
-                         whole && !inexactIn(before) && !inexactIn(trial.outcome), trial.change.memory()});
+        const Change& change = trial.change;
+        Fix& fix = fixes.emplace_back(Fix{.title = change.title,
+                                          .rewrite = change.rewrite,
+                                          .source = textOf(change.rewrite.input),
+                                          .exact = whole,
+                                          .memory = change.memory()});
+        for (std::size_t i = 0; i < before.size(); ++i) {
+            fix.costs.push_back({subjects[i].gpu().id, before[i].totals, trial.outcomes[i].totals});
+            fix.exact &= !inexactIn(before[i]) && !inexactIn(trial.outcomes[i]);
+        }
+        fix.gain = gainOf(fix);
     }
     return fixes;
 }
 
 class Search {
 public:
-    explicit Search(const Subject& subject)
-        : m_subject(subject)
-        , m_candidates(candidatesFor(subject, m_refusals))
-        , m_before(subject.input().options().merge ? estimate(subject.input()) : subject.sample().outcome)
+    explicit Search(const Subjects& subjects)
+        : m_subjects(subjects)
+        , m_subject(subjects.front())
+        , m_candidates(candidatesFor(subjects, m_refusals))
+        , m_before(estimate(m_subject.input()))
     {
     }
 
-    const Outcome& before() const { return m_before; }
+    const Outcomes& before() const { return m_before; }
 
     /// After `run`.
     std::vector<std::string> declined() const
@@ -142,9 +149,12 @@ public:
     }
 
 private:
-    Outcome estimate(const UserInput& input) const
+    Outcomes estimate(const UserInput& input) const
     {
-        return estimateOn(compiled(input, m_subject.gpu()), m_subject.sample().warps, m_subject.job());
+        Outcomes outcomes;
+        for (const Subject& subject : m_subjects)
+            outcomes.push_back(estimateOn(compiled(input, subject.gpu()), subject.sample().warps, subject.job()));
+        return outcomes;
     }
 
     /// The compiler joins adjacent accesses, which can do as much as a fix, and a new layout may keep it from that.
@@ -156,7 +166,7 @@ private:
             return;
         const auto mergedCost = [&](UserInput input) {
             input.options().merge = true;
-            return estimate(input).totals.sum().cost();
+            return sumOf(estimate(input)).cost();
         };
         const std::uint64_t before = mergedCost(m_subject.input());
         for (Trial& trial : trials) {
@@ -175,8 +185,8 @@ private:
             trial.change = earlier ? earlier->change.then(candidate.make(
                                          Subject(earlier->change.rewrite.input, m_subject.gpu(), m_subject.job())))
                                    : candidate.make(m_subject);
-            trial.outcome = estimate(trial.change.rewrite.input);
-            if (isBetter(trial.outcome, earlier ? earlier->outcome : m_before))
+            trial.outcomes = estimate(trial.change.rewrite.input);
+            if (isBetter(trial.outcomes, earlier ? earlier->outcomes : m_before))
                 return trial;
         } catch (const InputError& error) {
             // The other kinds are guesses, and one that does not apply is not worth a word.
@@ -226,51 +236,79 @@ private:
         return kept;
     }
 
-    const Subject& m_subject;
+    const Subjects& m_subjects;
+    const Subject& m_subject; ///< the first, on whose GPU the source is rewritten
     Refusals m_refusals;
     std::vector<Candidate> m_candidates;
-    Outcome m_before;
+    Outcomes m_before;
 };
 
-std::vector<Fix> verified(const Subject& subject, std::vector<Trial> trials, const Job& job)
+/// Drops a rewrite that computes something else, and tells of it in `declined`.
+void prove(std::vector<Fix>& fixes, const Subject& subject, std::vector<std::string>* declined)
+{
+    for (Fix& fix : subject.isPattern() ? std::span<Fix>() : fixes) {
+        fix.proof = verifyEdit(subject.input(), fix.rewrite.input, subject.gpu(),
+                               {ProofOptions::quickBudget, fix.rewrite.moves}, subject.job());
+        if (fix.proof->same == false && declined)
+            declined->push_back(fmt::format("{} was not offered: {}", inQuotes(fix.title, 200), fix.proof->why));
+    }
+    std::erase_if(fixes, [](const Fix& fix) { return fix.proof && fix.proof->same == false; });
+}
+
+std::vector<Fix> countedInFull(const Subjects& subjects, std::vector<Trial> trials, const Job& job)
 {
     double done = 0;
     const Job part{job.cancel,
                    [&](double fraction) { job.report((done + fraction) / static_cast<double>(trials.size() + 1)); }};
-    const Outcome before = countWhole(compiled(subject.input(), subject.gpu()), part);
+    const auto count = [&](const UserInput& input) {
+        Outcomes outcomes;
+        for (const Subject& subject : subjects)
+            outcomes.push_back(countWhole(compiled(input, subject.gpu()), part));
+        return outcomes;
+    };
+    const Outcomes before = count(subjects.front().input());
     std::vector<Trial> held;
     for (Trial& trial : trials) {
         ++done;
         try {
-            trial.outcome = countWhole(compiled(trial.change.rewrite.input, subject.gpu()), part);
+            trial.outcomes = count(trial.change.rewrite.input);
         } catch (const InputError&) {
             continue;
         }
-        if (isBetter(trial.outcome, before))
+        if (isBetter(trial.outcomes, before))
             held.push_back(trial);
     }
     rankTrials(held);
-    return fixesOf(held, before, true);
+    return fixesOf(held, subjects, before, true);
 }
 
 } // namespace
 } // namespace advice
 
-std::vector<Fix> suggestFixes(const UserInput& input, const GpuChoice& gpu, const Job& job,
+std::vector<Fix> suggestFixes(const UserInput& input, const std::vector<GpuChoice>& gpus, const Job& job,
                               const std::function<void(const std::vector<Fix>&)>& sampled,
                               std::vector<std::string>* declined)
 {
+    if (typeOf(input).hasTile)
+        return tileFixes(input, gpus, job, declined);
     if (!typeOf(input).code)
         return {};
+    // A fix is for the source, whatever layouts are being tried on it.
+    UserInput asWritten = input;
+    asWritten.options().relayouts.clear();
     try {
-        const advice::Subject subject(input, gpu.resolve(), job);
-        advice::Search search(subject);
+        advice::Subjects subjects;
+        for (const GpuChoice& gpu : gpus)
+            subjects.emplace_back(asWritten, gpu.resolve(), job);
+        advice::Search search(subjects);
         const auto trials = search.run();
         if (declined)
             *declined = search.declined();
         if (sampled)
-            sampled(advice::fixesOf(trials, search.before(), false));
-        return trials.empty() ? std::vector<Fix>() : advice::verified(subject, trials, job);
+            sampled(advice::fixesOf(trials, subjects, search.before(), false));
+        std::vector<Fix> fixes = trials.empty() ? std::vector<Fix>() : advice::countedInFull(subjects, trials, job);
+        advice::prove(fixes, subjects.front(), declined);
+        return fixes;
     } catch (const InputError& error) {
         throw error.inFile(typeOf(input).file(input));
     }

@@ -23,17 +23,14 @@ constexpr int vectorBytes = 16;
 /// Tries layouts of a tile on the sampled addresses, which is far quicker than rewriting and running the kernel.
 class TileSearch {
 public:
-    TileSearch(const Subject& subject, int array)
-        : m_subject(subject)
+    TileSearch(const Subjects& subjects, int array)
+        : m_subjects(subjects)
+        , m_subject(subjects.front())
         , m_array(array)
-        , m_info(subject.array(array))
-        , m_tile(subject, array)
+        , m_info(m_subject.array(array))
+        , m_tile(m_subject, array)
     {
-        for (const WeightedRequest& weighted : subject.sample().requests) {
-            if (weighted.array == array)
-                m_written
-                    += weighted.weight * static_cast<double>(countRequest(subject.gpu(), weighted.request).excess());
-        }
+        m_written = excessWith({}, std::numeric_limits<double>::max());
     }
 
     void addTo(std::vector<Candidate>& candidates) const
@@ -104,7 +101,7 @@ private:
         return best;
     }
 
-    /// Stops at `enough`.
+    /// Over all GPUs; as written, for a layout that names no array. Stops at `enough`.
     double excessWith(const LayoutChange& layout, double enough) const
     {
         const Tile::Reindex first = layout.transposed ? m_tile.transposedIndex() : m_tile.paddedIndex(layout.padding);
@@ -114,24 +111,28 @@ private:
             return index == Move::nowhere ? index : second(index);
         });
         double excess = 0;
-        for (const WeightedRequest& weighted : m_subject.sample().requests) {
-            if (weighted.array != m_array || excess >= enough)
-                continue;
-            Request request = weighted.request;
-            for (int lane : Lanes(request.addressingLanes())) {
-                const std::int64_t place
-                    = move.place(static_cast<std::int64_t>(request.addresses[lane] - m_info.start));
-                if (place == Move::nowhere)
+        for (const Subject& subject : m_subjects) {
+            const int array = subject.arrayNamed(m_info.name);
+            for (const WeightedRequest& weighted : subject.sample().requests) {
+                if (weighted.array != array || excess >= enough)
+                    continue;
+                Request request = weighted.request;
+                for (int lane : Lanes(layout.array.empty() ? 0 : request.addressingLanes())) {
+                    const std::int64_t place
+                        = move.place(static_cast<std::int64_t>(request.addresses[lane] - subject.array(array).start));
+                    if (place == Move::nowhere)
+                        return enough;
+                    request.addresses[lane] = subject.array(array).start + static_cast<Address>(place);
+                }
+                if (misalignedLanes(subject.gpu(), request))
                     return enough;
-                request.addresses[lane] = m_info.start + static_cast<Address>(place);
+                excess += weighted.weight * static_cast<double>(countRequest(subject.gpu(), request).excess());
             }
-            if (misalignedLanes(m_subject.gpu(), request))
-                return enough;
-            excess += weighted.weight * static_cast<double>(countRequest(m_subject.gpu(), request).excess());
         }
         return excess;
     }
 
+    const Subjects& m_subjects;
     const Subject& m_subject;
     int m_array;
     const ArrayInfo& m_info;
@@ -139,8 +140,9 @@ private:
     double m_written = 0;
 };
 
-void addForArray(const Subject& subject, int array, std::vector<Candidate>& candidates, Refusals& refusals)
+void addForArray(const Subjects& subjects, int array, std::vector<Candidate>& candidates, Refusals& refusals)
 {
+    const Subject& subject = subjects.front();
     const ArrayInfo& info = subject.array(array);
     const auto add = [&](Kind kind, auto make) {
         candidates.push_back({kind, kind == Kind::StructSize ? info.elementType : info.name,
@@ -171,7 +173,7 @@ void addForArray(const Subject& subject, int array, std::vector<Candidate>& cand
     }
     try {
         if (isTile(subject, array))
-            TileSearch(subject, array).addTo(candidates);
+            TileSearch(subjects, array).addTo(candidates);
     } catch (const InputError& error) {
         refusals.emplace(info.name, error.cause());
     }
@@ -197,9 +199,14 @@ void addForParameters(const Subject& subject, std::vector<Candidate>& candidates
 
 } // namespace
 
-std::vector<Candidate> candidatesFor(const Subject& subject, Refusals& refusals)
+std::vector<Candidate> candidatesFor(const Subjects& subjects, Refusals& refusals)
 {
-    const std::vector<std::uint64_t>& excess = subject.sample().excess;
+    const Subject& subject = subjects.front();
+    std::vector<std::uint64_t> excess(subject.kernel().arrays.size());
+    for (const Subject& each : subjects) {
+        for (std::size_t i = 0; i < std::min(excess.size(), each.sample().excess.size()); ++i)
+            excess[i] += each.sample().excess[i];
+    }
     std::vector<int> arrays(excess.size());
     std::iota(arrays.begin(), arrays.end(), 0);
     std::erase_if(arrays, [&](int array) { return excess[array] == 0; });
@@ -209,7 +216,7 @@ std::vector<Candidate> candidatesFor(const Subject& subject, Refusals& refusals)
 
     std::vector<Candidate> candidates;
     for (int array : arrays)
-        addForArray(subject, array, candidates, refusals);
+        addForArray(subjects, array, candidates, refusals);
     const auto isGlobal = [&](int array) { return subject.array(array).space == Space::Global; };
     if (!subject.isPattern() && std::any_of(arrays.begin(), arrays.end(), isGlobal))
         addForParameters(subject, candidates);

@@ -2,6 +2,7 @@
 
 #include "model/advice/subject/subject.h"
 
+#include <deque>
 #include <map>
 
 namespace coalescope::advice {
@@ -19,7 +20,10 @@ struct Candidate {
 /// By target: why it could not be rewritten.
 using Refusals = std::map<std::string, std::string>;
 
+/// One input on each GPU that a fix must hold on.
+using Subjects = std::deque<Subject>;
+
 /// For the costliest arrays of the sample. Paddings and swizzles have been tried on its addresses already.
-std::vector<Candidate> candidatesFor(const Subject& subject, Refusals& refusals);
+std::vector<Candidate> candidatesFor(const Subjects& subjects, Refusals& refusals);
 
 } // namespace coalescope::advice

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/advice/layout.h"
 #include "model/advice/subject/subject.h"
 
 namespace coalescope::advice {

@@ -47,7 +47,7 @@ advice::Change advice::applyLayout(const Subject& subject, const LayoutChange& l
         change = change.then(make(current, current.arrayNamed(layout.array)));
     };
     // After a rewrite, a flat array's subscripts may no longer show the length of its rows.
-    std::optional<std::int64_t> pitch;
+    std::optional<std::int64_t> pitch = layout.pitch;
     const auto pad = [&](const Subject& current, int array) {
         const Tile tile(current, array, pitch);
         pitch = tile.pitch() + layout.padding;
@@ -85,21 +85,6 @@ advice::Change advice::applyLayout(const Subject& subject, const LayoutChange& l
     if (const auto note = noteOfAssumedSizes(subject, layout))
         change.rewrite.notes.push_back(*note);
     return change;
-}
-
-std::vector<LayoutTarget> layoutTargets(const UserInput& input, const Architecture& gpu)
-{
-    std::vector<LayoutTarget> targets;
-    if (!typeOf(input).code)
-        return targets;
-    const advice::Subject subject(input, gpu, {});
-    for (int array = 0; array < std::ssize(subject.kernel().arrays); ++array) {
-        const LayoutTarget target{subject.array(array), advice::isTile(subject, array),
-                                  subject.array(array).fields.size() > 1};
-        if (target.tile || target.structs)
-            targets.push_back(target);
-    }
-    return targets;
 }
 
 Rewrite changeLayout(const UserInput& input, const Architecture& gpu, const LayoutChange& change)

@@ -21,18 +21,11 @@ struct LayoutChange {
     int structPadding = 0; ///< bytes added to the struct
     int structAlignment = 0; ///< 0: as written
 
+    std::optional<std::int64_t> pitch; ///< of a flat array, in place of what its subscripts show
+
     bool operator==(const LayoutChange&) const = default;
 };
 
-/// An array whose layout can be changed.
-struct LayoutTarget {
-    ArrayInfo array;
-    bool tile = false; ///< it can be padded, transposed or swizzled
-    bool structs = false; ///< its elements are structs
-};
-
-/// For a kernel or a pattern; nothing for other inputs. Throws InputError if the input does not compile.
-std::vector<LayoutTarget> layoutTargets(const UserInput& input, const Architecture& gpu);
 /// Rewrites every access of the array. Throws InputError, saying why, where the kernel's meaning cannot be assured.
 Rewrite changeLayout(const UserInput& input, const Architecture& gpu, const LayoutChange& change);
 

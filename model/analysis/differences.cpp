@@ -14,7 +14,7 @@ std::string familyOf(const Workload& workload, const AccessReport& access)
         return fmt::format("{} {}", access.instruction.verb(),
                            array < 0 ? "" : kernel->arrays[static_cast<std::size_t>(array)].name);
     }
-    if (workload.traceSummary())
+    if (workload.traceSummary() || workload.tile())
         return fmt::format("{} {} {}", access.kernel, access.label, access.pc.value_or(0));
     return "";
 }

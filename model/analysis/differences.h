@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/comparison.h"
+#include "model/program/proof/equivalence.h"
 
 namespace coalescope {
 
@@ -20,6 +21,7 @@ struct Differences {
     std::vector<Heading> headings;
     std::vector<DifferenceRow> rows;
     bool exact = true;
+    std::optional<Equivalence> proof; ///< of an edited kernel against the one that was pinned before it
 };
 
 /// Counts each pane's whole input. Throws InputError and Cancelled.

@@ -239,7 +239,9 @@ void replayLanes(LaunchReplay& replay, const Job& job)
     StepCutter cutter(false, mostSteps);
     replay.exhibit.workload->forEachRequest(
         [&](const StreamedRequest& streamed) {
-            if (streamed.access != shown.part)
+            if (shown.tile && streamed.request != shown.request())
+                return true;
+            if (!shown.tile && streamed.access != shown.part)
                 return true;
             return cutter.add({.site = shown.part, .position = {0, streamed.warp}, .request = streamed.request},
                               streamed.warp == replay.position().warp);

@@ -1,5 +1,6 @@
 #include "model/analysis/reporttext.h"
 
+#include "model/analysis/tilestory.h"
 #include "model/explain/steps.h"
 #include "model/memory/rules.h"
 #include "model/text/wording.h"
@@ -134,7 +135,7 @@ std::string reportText(const Report& report, const Architecture& gpu, const Show
         return text;
 
     const Service service = serveRequest(gpu, worst.request());
-    const Diagnosis diagnosis = diagnose(service, worst.origin);
+    const Diagnosis diagnosis = diagnoseShown(service, worst);
     const Evidence& evidence = service.evidence();
     text += fmt::format("\n{}: {}{}\n", report.totals.sum().requests > 1 ? "Worst request" : "The request",
                         printable(worst.label), worst.where.empty() ? "" : " · " + printable(worst.where));

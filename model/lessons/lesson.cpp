@@ -1,9 +1,12 @@
 #include "model/lessons/lesson.h"
 
+#include "model/analysis/verify.h"
+#include "model/inputs/tile/placedtile.h"
 #include "model/lessons/quantity.h"
 #include "model/memory/rules.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
+#include "model/support/hash.h"
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
@@ -16,6 +19,7 @@
 #include <cmath>
 #include <locale>
 #include <sstream>
+#include <unordered_set>
 
 namespace coalescope {
 namespace {
@@ -105,7 +109,7 @@ void checkFinished(const LessonPage& page, const JsonField& object)
 LessonPage readPage(const JsonField& object, LessonState state)
 {
     object.allowOnly({"example", "title", "text", "scenario", "question", "answer", "challenge", "goals", "solution",
-                      "explanation", "choices", "notes", "spotlight", "offers_fixes"});
+                      "explanation", "choices", "notes", "spotlight", "offers_fixes", "same_result"});
     LessonPage page{.example = object.textOr("example"),
                     .title = object.textOr("title"),
                     .text = object.textOr("text"),
@@ -115,6 +119,8 @@ LessonPage readPage(const JsonField& object, LessonState state)
                     .explanation = object.textOr("explanation"),
                     .notes = object.textOr("notes"),
                     .offersFixes = object.booleanOr("offers_fixes", false)};
+    if (const auto same = object.find("same_result"))
+        page.keepsResult = same->boolean();
     if (const auto spotlight = object.find("spotlight"))
         page.spotlight = readSpotlight(*spotlight);
     if (!page.question.empty() && !page.challenge.empty())
@@ -188,12 +194,70 @@ Json pageJson(const LessonPage& page)
         object["spotlight"][spotlightNames.at(static_cast<std::size_t>(page.spotlight->kind))] = page.spotlight->index;
     if (page.offersFixes)
         object["offers_fixes"] = true;
+    if (page.keepsResult)
+        object["same_result"] = *page.keepsResult;
     object["scenario"] = scenarioToJson(selfContained(page.scenario));
     if (page.solution) {
         Json patch = patchBetween(object["scenario"], scenarioToJson(selfContained(*page.solution)));
         object["solution"] = std::move(patch);
     }
     return object;
+}
+
+/// Of the first requests, since a launch may be large.
+std::size_t distinctAddressesOf(const Workload& workload, const Job& job)
+{
+    constexpr int mostRequests = 10'000;
+    std::unordered_set<std::uint64_t> seen;
+    int requests = 0;
+    workload.forEachRequest(
+        [&](const StreamedRequest& streamed) {
+            for (int lane : Lanes(streamed.request.addressingLanes()))
+                seen.insert(streamed.request.addresses[lane]);
+            return ++requests < mostRequests;
+        },
+        job);
+    return seen.size();
+}
+
+/// What shows that the attempt has become another computation; empty if nothing does.
+std::string changeOfMeaning(const LessonPage& page, const Scenario& attempt, const Workload& before,
+                            const Workload& after, const Job& job)
+{
+    const UserInput& given = page.scenario.input;
+    if (attempt.input.kind != given.kind)
+        return fmt::format("This challenge is about the {} that it came with.", nameOf(given.kind));
+    if (!attempt.input.options().relayouts.empty() && given.options().relayouts.empty())
+        return "A layout that is only being tried does not count: put it into the code.";
+    if (!typeOf(given).hasSource) {
+        if (before.tile() && (attempt.input.tile.uses != given.tile.uses || attempt.input.tile.type != given.tile.type))
+            return "The element and the accesses must stay as they were. Change the layout.";
+        const std::vector<Diagnostic> warnings = after.tile() ? after.tile()->warnings : std::vector<Diagnostic>();
+        const auto unsound = std::find_if(warnings.begin(), warnings.end(), [](const Diagnostic& warning) {
+            return warning.kind == Diagnostic::Kind::OutOfRange;
+        });
+        if (unsound != warnings.end())
+            return capitalized(unsound->cause) + '.';
+        const bool hasFewer = distinctAddressesOf(after, job) < distinctAddressesOf(before, job);
+        const bool solutionHasFewer = hasFewer && page.solution
+            && distinctAddressesOf(*prepareWorkload(page.solution->input, page.solution->gpu), job)
+                < distinctAddressesOf(before, job);
+        return hasFewer && page.keepsResult.value_or(!solutionHasFewer)
+            ? "The threads must still touch as many different elements as they did."
+            : "";
+    }
+    const auto compare = [&](const UserInput& other) {
+        return verifyEdit(given, other, before.gpu(), {10 * ProofOptions::quickBudget}, job);
+    };
+    const auto agrees = [](const Equivalence& proof) {
+        return proof.same == true || proof.differsOnlyInRounding || proof.agreesSoFar;
+    };
+    // Where a kernel cannot even be compared with itself, the counts must do.
+    if (page.keepsResult == false
+        || !agrees(compare(page.solution && !page.keepsResult ? page.solution->input : given)))
+        return {};
+    const Equivalence proof = compare(attempt.input);
+    return agrees(proof) ? "" : "The kernel must still compute the same. " + proof.why;
 }
 
 } // namespace
@@ -239,7 +303,8 @@ std::string writeLesson(const Lesson& lesson)
 {
     int version = 1;
     for (const LessonPage& page : lesson.pages) {
-        const bool isNew = !page.choices.empty() || !page.notes.empty() || page.spotlight || page.offersFixes;
+        const bool isNew = !page.choices.empty() || !page.notes.empty() || page.spotlight || page.offersFixes
+            || page.keepsResult.has_value();
         version = std::max({version, isNew ? 2 : 1, versionNeededBy(page.scenario),
                             page.solution ? versionNeededBy(*page.solution) : 1});
     }
@@ -287,8 +352,10 @@ ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, 
     const Architecture gpu = page.scenario.gpu.resolve();
     if (attempt.gpu.custom != page.scenario.gpu.custom || attempt.gpu.resolve().caption() != gpu.caption())
         return {false, fmt::format("This challenge is set on {}.", gpu.caption())};
-    const Report before = prepareWorkload(page.scenario.input, page.scenario.gpu)->analyze(job);
-    const Report after = prepareWorkload(attempt.input, attempt.gpu)->analyze(job);
+    const auto given = prepareWorkload(page.scenario.input, page.scenario.gpu);
+    const auto tried = prepareWorkload(attempt.input, attempt.gpu);
+    const Report before = given->analyze(job);
+    const Report after = tried->analyze(job);
     const bool hadGap
         = std::any_of(before.warnings.begin(), before.warnings.end(), std::mem_fn(&Diagnostic::leavesGap));
     for (const Diagnostic& warning : after.warnings) {
@@ -305,6 +372,9 @@ ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, 
                                     nameOf(operation))};
         }
     }
+    if (std::string change = changeOfMeaning(page, attempt, *given, *tried, job); !change.empty())
+        return {false, std::move(change)};
+
     ChallengeResult result{true};
     for (const Goal& goal : page.goals) {
         const double value = evaluateQuantity(attempt, goal.quantity, job);

@@ -60,6 +60,8 @@ struct LessonPage {
     std::string notes; ///< for the speaker
     std::optional<Spotlight> spotlight;
     bool offersFixes = false; ///< even before its challenge is met
+    /// Whether an attempt at the challenge must compute what the page's kernel does. Nothing: if the solution does.
+    std::optional<bool> keepsResult;
 
     bool operator==(const LessonPage&) const = default;
 };
@@ -95,7 +97,7 @@ struct ChallengeResult {
     std::string status; ///< what the attempt still lacks
 };
 
-/// An attempt must run on the page's GPU and touch as many bytes, so that deleting the access does not win.
+/// An attempt must run on the page's GPU and touch as many elements, so that deleting the access does not win.
 /// Throws InputError and Cancelled.
 ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, const Job& job = {});
 /// Whether a typed answer is the value, give or take how it was written or rounded.

@@ -3,6 +3,7 @@
 #include "model/analysis/comparison.h"
 #include "model/analysis/reuse.h"
 #include "model/analysis/sweep.h"
+#include "model/inputs/tile/placedtile.h"
 #include "model/memory/rules.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
@@ -113,6 +114,8 @@ double evaluateQuantity(const Scenario& scenario, std::string_view quantity, con
         return evaluateLaunch(workload->analyze(job).totals, *launch);
     if (name.starts_with(parameterPrefix))
         return static_cast<double>(parameterNamed(*workload, std::string(name.substr(parameterPrefix.size()))).value);
+    if (name == "shared_bytes" && workload->tile())
+        return static_cast<double>(workload->tile()->bytesOf(workload->tile()->layout));
     if (name == "shared_bytes")
         return workload->kernel() ? static_cast<double>(workload->kernel()->sharedBytes) : 0;
     if (name == "after_l1" || name == "dram_written") {

@@ -1,6 +1,7 @@
 #include "model/scenario/inputforms.h"
 
 #include "model/scenario/inputjson.h"
+#include "model/scenario/tilejson.h"
 
 #include <nlohmann/json.hpp>
 
@@ -26,6 +27,7 @@ constexpr std::array inputFormTable{
     InputForm{InputKind::Pattern, "pattern", copyMembers<&UserInput::pattern, &UserInput::patternOptions>,
               &UserInput::patternOptions, patternJson, readPattern},
     InputForm{InputKind::Lanes, "lanes", copyMembers<&UserInput::lanes>, nullptr, lanesJson, readLanes},
+    InputForm{InputKind::Tile, "tile", copyMembers<&UserInput::tile>, nullptr, tileJson, readTile},
     InputForm{InputKind::Kernel, "kernel", copyMembers<&UserInput::source, &UserInput::kernelOptions>,
               &UserInput::kernelOptions, kernelJson, readKernel},
     InputForm{InputKind::Trace, "trace", copyMembers<&UserInput::trace>, nullptr, traceJson, readTrace},

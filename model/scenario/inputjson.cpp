@@ -21,11 +21,6 @@ std::optional<Dim3> findDim3(const JsonField& object, std::string_view key, std:
     return field ? std::optional(dim3Of(*field, least)) : std::nullopt;
 }
 
-Space readSpace(const JsonField& field)
-{
-    return allSpaces.at(field.choice({"global", "shared", "constant", "local"}));
-}
-
 template <typename Access>
 void writeAccessKind(Json& object, const Access& access)
 {
@@ -45,14 +40,6 @@ void readAccessKind(const JsonField& object, Access& access)
         access.operation = allOperations.at(choice % 3);
         access.matrices = choice < 3 ? 0 : object.intOr("matrices", 4, 1, 4);
     }
-}
-
-std::string readElementType(const JsonField& object)
-{
-    std::string type = object.textOr("type", "float");
-    if (!findElementType(type))
-        object["type"].refuse("is not an element type: " + inQuotes(type));
-    return type;
 }
 
 /// Other programs read JSON numbers as doubles, which would round a large address.
@@ -175,6 +162,8 @@ void writeOptions(Json& object, const KernelOptions& options)
         object["merge"] = true;
     for (const auto& [name, shape] : options.shapes)
         object["shapes"][name] = shape;
+    for (const auto& [name, how] : options.relayouts)
+        object["relayout"][name] = how;
 }
 
 KernelOptions readOptions(const JsonField& object)
@@ -190,10 +179,24 @@ KernelOptions readOptions(const JsonField& object)
     }
     options.merge = object.booleanOr("merge", false);
     options.shapes = textsByName(object, "shapes");
+    options.relayouts = textsByName(object, "relayout");
     return options;
 }
 
 } // namespace
+
+Space readSpace(const JsonField& field)
+{
+    return allSpaces.at(field.choice({"global", "shared", "constant", "local"}));
+}
+
+std::string readElementType(const JsonField& object)
+{
+    std::string type = object.textOr("type", "float");
+    if (!findElementType(type))
+        object["type"].refuse("is not an element type: " + inQuotes(type));
+    return type;
+}
 
 Json patternJson(const UserInput& input, const std::string&)
 {
@@ -212,7 +215,7 @@ Json patternJson(const UserInput& input, const std::string&)
 void readPattern(const JsonField& object, UserInput& input)
 {
     object.allowOnly({"space", "op", "matrices", "type", "index", "when", "base", "grid", "block", "set", "contents",
-                      "name", "merge", "shapes"});
+                      "name", "merge", "shapes", "relayout"});
     readAccessKind(object, input.pattern);
     input.pattern.type = readElementType(object);
     input.pattern.index = object["index"].text();
@@ -268,8 +271,8 @@ Json kernelJson(const UserInput& input, const std::string& folder)
 
 void readKernel(const JsonField& object, UserInput& input)
 {
-    object.allowOnly(
-        {"path", "source", "name", "grid", "block", "set", "contents", "merge", "defines", "headers", "shapes"});
+    object.allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge", "defines", "headers",
+                      "shapes", "relayout"});
     input.source = readLines(object, "source");
     input.sourcePath = object.textOr("path");
     input.kernelOptions = readOptions(object);
@@ -295,13 +298,16 @@ Json traceJson(const UserInput& input, const std::string& folder)
         object["block"] = dim3Json(*filter.block);
     if (filter.warp)
         object["warp"] = *filter.warp;
+    if (!trace.relayout.empty())
+        object["relayout"] = trace.relayout;
     return object;
 }
 
 void readTrace(const JsonField& object, UserInput& input)
 {
-    object.allowOnly({"path", "text", "kernel", "space", "op", "block", "warp"});
-    TraceInput trace{object.textOr("path"), readLines(object, "text"), {object.textOr("kernel")}};
+    object.allowOnly({"path", "text", "kernel", "space", "op", "block", "warp", "relayout"});
+    TraceInput trace{
+        object.textOr("path"), readLines(object, "text"), {object.textOr("kernel")}, object.textOr("relayout")};
     if (const auto space = object.find("space"))
         trace.filter.space = readSpace(*space);
     if (const auto op = object.find("op"))
@@ -322,11 +328,17 @@ void writeRequest(Json& object, const Request& request)
     object["addresses"] = addressesJson(addresses);
 }
 
+Instruction readInstruction(const JsonField& object)
+{
+    Instruction instruction;
+    readAccessKind(object, instruction);
+    instruction.width = object.intOr("width", 4, 1, 32);
+    return instruction;
+}
+
 Request readRequest(const JsonField& object)
 {
-    Request request;
-    readAccessKind(object, request.instruction);
-    request.instruction.width = object.intOr("width", 4, 1, 32);
+    Request request{readInstruction(object)};
     const ThreadAddresses addresses = readAddresses(object["addresses"], maxLanes);
     for (int lane = 0; lane < static_cast<int>(addresses.size()); ++lane) {
         request.mask |= addresses[lane] ? laneBit(lane) : 0;

@@ -19,6 +19,10 @@ void readLanes(const JsonField& object, UserInput& input);
 void readKernel(const JsonField& object, UserInput& input);
 void readTrace(const JsonField& object, UserInput& input);
 
+Space readSpace(const JsonField& field);
+/// The object's "type".
+std::string readElementType(const JsonField& object);
+Instruction readInstruction(const JsonField& object);
 void writeRequest(Json& object, const Request& request);
 Request readRequest(const JsonField& object);
 

@@ -3,6 +3,7 @@
 
 #include "model/scenario/opening.h"
 
+#include "model/frontends/layout/readlayout.h"
 #include "model/inputs/trace/trace.h"
 #include "model/scenario/figurescenario.h"
 #include "model/scenario/headers.h"
@@ -94,12 +95,25 @@ Opened openSource(const Input& input, std::string text, const Scenario& current)
     return opened;
 }
 
+/// A tile that is there already keeps its accesses, so that one layout after another can be pasted.
+Opened openLayout(std::string_view text, const Scenario& current)
+{
+    Opened opened = withInput(Opened::Kind::Tile, InputKind::Tile, current);
+    TileInput& tile = opened.scenario.input.tile;
+    if (tile.uses.empty())
+        tile.uses = {{"store row"}, {"load column"}};
+    tile.layout = trimmed(text);
+    return opened;
+}
+
 Opened openText(const Input& input, std::string text, const Scenario& current)
 {
     if (trimmed(text).empty())
         throw InputError("there is nothing in it");
     if (!holdsAny(text, {"__global__", "__shared__", "__device__"}))
         refuseOtherLanguage(text);
+    if (looksLikeLayout(text) && !isSurelySource(text) && !holdsStatement(text))
+        return openLayout(text, current);
     if (auto bare = withoutMargin(text); bare && (isSurelySource(bare->text) || holdsStatement(bare->text))) {
         Opened opened = openSource(input, std::move(bare->text), current);
         opened.warnings.push_back({Diagnostic::Kind::Remark, std::string(bare->remark), {input.name()}});

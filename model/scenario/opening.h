@@ -12,7 +12,7 @@ constexpr std::uint64_t largestDocument = std::uint64_t{64} << 20;
 Input inputAt(const std::string& path);
 
 struct Opened {
-    enum class Kind { Scenario, Figure, Architecture, Pattern, AddressList, Source, Trace };
+    enum class Kind { Scenario, Figure, Architecture, Pattern, Tile, AddressList, Source, Trace };
 
     Kind kind = Kind::Scenario;
     Scenario scenario;

@@ -37,7 +37,7 @@ constexpr std::array otherLanguages{
     OtherLanguage{"Julia", "threadIdx(). CuArray @cuda", "threadIdx().x - 1"},
     OtherLanguage{"Python with Numba", "@cuda.jit cuda.threadIdx cuda.grid(", "cuda.threadIdx.x"},
     OtherLanguage{"Python with Triton", "@triton. tl.load( tl.arange( tl.store(", ""},
-    OtherLanguage{"a CuTe layout", "Layout<Shape make_layout( ):(", ""},
+
 };
 
 bool holdsMark(std::string_view text, std::string_view marks)

@@ -6,6 +6,7 @@
 
 #include "model/frontends/cuda/pattern.h"
 #include "model/inputs/lanes/addresslist.h"
+#include "model/inputs/tile/tileinput.h"
 #include "model/inputs/trace/records/tracerequest.h"
 #include "model/memory/catalog.h"
 #include "model/program/ir/kerneloptions.h"
@@ -28,7 +29,7 @@ struct GpuChoice {
 };
 
 /// Each has a row in inputforms.cpp, and in the tables that docs/code.md lists.
-enum class InputKind { Pattern, Lanes, Kernel, Trace };
+enum class InputKind { Pattern, Lanes, Tile, Kernel, Trace };
 
 std::string_view nameOf(InputKind kind);
 
@@ -58,6 +59,7 @@ struct TraceInput {
     std::string path; ///< "-" is standard input
     std::string text; ///< a pasted request file, in place of a path
     TraceFilter filter;
+    std::string relayout; ///< of shared memory, in bytes
 
     bool operator==(const TraceInput&) const = default;
 };
@@ -72,6 +74,7 @@ struct UserInput {
     std::string sourcePath; ///< the file that `source` came from, for messages and reloading
     KernelOptions kernelOptions;
     TraceInput trace;
+    TileInput tile;
 
     /// Whether the kind in use has a launch and parameter values, as a pattern and a kernel do.
     bool hasLaunch() const;

@@ -79,7 +79,8 @@ Selection readSelection(const JsonField& object)
 
 Pane readPane(const JsonField& object)
 {
-    object.allowOnly({"label", "access", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel", "trace"});
+    object.allowOnly(
+        {"label", "access", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "tile", "kernel", "trace"});
     Pane pane{object.textOr("label"), readGpu(object)};
     if (object.find("input"))
         pane.pinned = readInput(object);
@@ -119,8 +120,8 @@ Json scenarioToJson(const Scenario& scenario, const std::string& folder)
 
 Scenario scenarioFromJson(const JsonField& root)
 {
-    root.allowOnly({"format", "version", "title", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "kernel",
-                    "trace", "show", "view", "follow", "compare"});
+    root.allowOnly({"format", "version", "title", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "tile",
+                    "kernel", "trace", "show", "view", "follow", "compare"});
     Scenario scenario{root.textOr("title"), readGpu(root), readInput(root)};
     if (const auto show = root.find("show"))
         scenario.selection = readSelection(*show);
@@ -143,7 +144,9 @@ int versionNeededBy(const Scenario& scenario)
 {
     const auto isNewInput = [](const UserInput& input) {
         return input.kernelOptions.context != SourceContext() || !input.kernelOptions.shapes.empty()
-            || !input.patternOptions.shapes.empty();
+            || !input.patternOptions.shapes.empty() || input.kind == InputKind::Tile || input.tile != TileInput()
+            || !input.kernelOptions.relayouts.empty() || !input.patternOptions.relayouts.empty()
+            || !input.trace.relayout.empty();
     };
     const auto isNewPane = [&](const Pane& pane) { return pane.access || (pane.pinned && isNewInput(*pane.pinned)); };
     const bool isNew = isNewInput(scenario.input) || scenario.view == View::Launch || scenario.follow

@@ -153,6 +153,19 @@ ArrayShape shapeAsWritten(const ArrayInfo& array)
     return shape;
 }
 
+/// The shape is that of memory, so it follows the array's padding and transposing.
+void followRelayout(ArrayShape& shape, const Relayout& relayout)
+{
+    for (const Relayout::Step& step : relayout.steps) {
+        if (shape.form != ArrayShape::Form::Matrix || step.width != shape.columns)
+            continue;
+        if (step.kind == Relayout::Step::Kind::Pad)
+            shape.columns += step.count;
+        else if (step.count == shape.rows)
+            std::swap(shape.rows, shape.columns);
+    }
+}
+
 /// Columns that go unused are padding only if something says so. They may also be beyond a small launch.
 std::int64_t paddingOf(const ArrayShape& shape, std::int64_t used, const Kernel& kernel)
 {
@@ -250,6 +263,12 @@ std::vector<ArrayShape> findShapes(const Kernel& kernel, const GivenShapes& give
 {
     std::vector<ArrayShape> shapes;
     std::transform(kernel.arrays.begin(), kernel.arrays.end(), std::back_inserter(shapes), shapeAsWritten);
+    for (ArrayShape& shape : shapes) {
+        for (const AddressMove& move : kernel.moves) {
+            if (move.name == shape.name)
+                followRelayout(shape, move.relayout);
+        }
+    }
     const std::vector<Reach> reaches = ReachFinder(kernel, shapes, job).find();
     for (std::size_t i = 0; i < shapes.size(); ++i) {
         complete(shapes[i], reaches[i], kernel.arrays[i], kernel);

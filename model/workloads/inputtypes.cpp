@@ -7,7 +7,9 @@
 #include "model/text/wording.h"
 #include "model/workloads/kernelworkload.h"
 #include "model/workloads/lanesworkload.h"
+#include "model/workloads/relaidkernel.h"
 #include "model/workloads/starters.h"
+#include "model/workloads/tileworkload.h"
 #include "model/workloads/traceworkload.h"
 
 #include <array>
@@ -74,7 +76,7 @@ LanesInput shownBlockAsLanes(const UserInput& input, const Workload& workload, c
 std::shared_ptr<const Workload> preparePattern(const UserInput& input, const Architecture& gpu)
 {
     return std::make_shared<KernelWorkload>(
-        compilePattern(input.pattern, input.patternOptions, gpu),
+        relaid(compilePattern(input.pattern, input.patternOptions, gpu), input.patternOptions.relayouts),
         KernelWorkload::Origin{.isOneAccess = true,
                                .condition = std::string(trimmed(input.pattern.when)),
                                .shapes = input.patternOptions.shapes});
@@ -82,12 +84,16 @@ std::shared_ptr<const Workload> preparePattern(const UserInput& input, const Arc
 
 std::shared_ptr<const Workload> prepareKernel(const UserInput& input, const Architecture& gpu)
 {
-    Kernel kernel = placedIn(input.sourcePath, [&] { return compileKernel(input.source, input.kernelOptions, gpu); });
+    Kernel kernel = placedIn(input.sourcePath, [&] {
+        return relaid(compileKernel(input.source, input.kernelOptions, gpu), input.kernelOptions.relayouts);
+    });
     KernelWorkload::Origin origin{.file = input.sourcePath, .shapes = input.kernelOptions.shapes};
     if (!input.kernelOptions.merge) {
         KernelOptions merging = input.kernelOptions;
         merging.merge = true;
-        origin.merged = [source = input.source, merging, gpu] { return compileKernel(source, merging, gpu); };
+        origin.merged = [source = input.source, merging, gpu] {
+            return relaid(compileKernel(source, merging, gpu), merging.relayouts);
+        };
     }
     return std::make_shared<KernelWorkload>(std::move(kernel), std::move(origin));
 }
@@ -100,6 +106,26 @@ std::shared_ptr<const Workload> prepareLanes(const UserInput& input, const Archi
 std::shared_ptr<const Workload> prepareTrace(const UserInput& input, const Architecture& gpu)
 {
     return std::make_shared<TraceWorkload>(input.trace, gpu);
+}
+
+std::shared_ptr<const Workload> prepareTile(const UserInput& input, const Architecture& gpu)
+{
+    return std::make_shared<TileWorkload>(input.tile, gpu);
+}
+
+void setRelayoutOfCode(UserInput& input, const std::string& array, const std::string& how)
+{
+    if (how.empty())
+        input.options().relayouts.erase(array);
+    else
+        input.options().relayouts[array] = how;
+}
+
+void setRelayoutOfTrace(UserInput& input, const std::string& array, const std::string& how)
+{
+    if (array != "shared")
+        throw InputError("a trace names no arrays: write shared for all of shared memory");
+    input.trace.relayout = how;
 }
 
 constexpr InputCode patternCode{
@@ -137,7 +163,8 @@ const std::array inputTypeTable{
               .code = &patternCode,
               .base = &patternBase,
               .prepare = preparePattern,
-              .asLanes = shownBlockAsLanes},
+              .asLanes = shownBlockAsLanes,
+              .setRelayout = setRelayoutOfCode},
     InputType{.kind = InputKind::Lanes,
               .title = "Lanes",
               .isOneAccess = true,
@@ -145,6 +172,12 @@ const std::array inputTypeTable{
               .prepare = prepareLanes,
               .start = startLanes,
               .asLanes = [](const UserInput& input, const Workload&, const Shown&) { return input.lanes; }},
+    InputType{.kind = InputKind::Tile,
+              .title = "Tile",
+              .hasTile = true,
+              .prepare = prepareTile,
+              .start = startTile,
+              .asLanes = shownRequestAsLanes},
     InputType{.kind = InputKind::Kernel,
               .title = "Kernel",
               .hasSource = true,
@@ -152,13 +185,15 @@ const std::array inputTypeTable{
               .prepare = prepareKernel,
               .file = [](const UserInput& input) { return input.sourcePath; },
               .start = startKernel,
-              .asLanes = shownRequestAsLanes},
+              .asLanes = shownRequestAsLanes,
+              .setRelayout = setRelayoutOfCode},
     InputType{.kind = InputKind::Trace,
               .title = "Trace",
               .isRecorded = true,
               .prepare = prepareTrace,
               .file = [](const UserInput& input) { return input.trace.path == "-" ? std::string() : input.trace.path; },
-              .asLanes = shownRequestAsLanes},
+              .asLanes = shownRequestAsLanes,
+              .setRelayout = setRelayoutOfTrace},
 };
 
 } // namespace

@@ -40,6 +40,7 @@ struct InputType {
     bool isOneAccess = false;
     bool hasIndex = false; ///< `UserInput::pattern` holds it
     bool hasSource = false; ///< `UserInput::source` holds it
+    bool hasTile = false; ///< `UserInput::tile` holds it
     /// Its requests were recorded: they go by number, and are known only as far as the file has been read.
     bool isRecorded = false;
 
@@ -54,6 +55,9 @@ struct InputType {
     void (*start)(UserInput& input) = [](UserInput&) { };
     /// What is shown of it as a table of lanes: the whole block if it `isOneAccess`, and otherwise the request.
     LanesInput (*asLanes)(const UserInput& input, const Workload& workload, const Shown& shown) = nullptr;
+
+    /// Gives an array another layout, or with an empty text its own again. Null if the input cannot take one.
+    void (*setRelayout)(UserInput& input, const std::string& array, const std::string& how) = nullptr;
 
     bool canBeSwept() const { return code || base; }
 };

@@ -2,7 +2,11 @@
 
 #include "model/scenario/scenario.h"
 
+#include <memory>
+
 namespace coalescope {
+
+struct PlacedTile;
 
 /// One execution of one access, picked out to be drawn.
 struct Shown {
@@ -24,6 +28,7 @@ struct Shown {
     std::uint64_t occurrences = 1;
     bool moreOccurrences = false; ///< counting them stopped early
     std::vector<Diagnostic> warnings;
+    std::shared_ptr<const PlacedTile> tile; ///< if the request is of one; `selection` says which
 
     const Request& request() const { return parts.at(static_cast<std::size_t>(part)); }
 };

@@ -34,6 +34,13 @@ void startKernel(UserInput& input)
         input.source = starterKernel;
 }
 
+void startTile(UserInput& input)
+{
+    // These two work on every GPU.
+    if (input.tile == TileInput())
+        input.tile = {.layout = "(32,32):(32,1)", .uses = {{"store row"}, {"load column"}}};
+}
+
 void startLanes(UserInput& input)
 {
     if (input.lanes.addresses.empty())

@@ -9,5 +9,6 @@ Scenario starterScenario();
 // These give an input that is still blank something that works.
 void startKernel(UserInput& input);
 void startLanes(UserInput& input);
+void startTile(UserInput& input);
 
 } // namespace coalescope

@@ -30,6 +30,8 @@ TraceWorkload::TraceWorkload(const TraceInput& trace, Architecture architecture)
     : Workload(std::move(architecture))
     , m_filter(trace.filter)
 {
+    if (!trace.relayout.empty())
+        m_relayout = parseRelayout(trace.relayout).withRowsOf(0);
     if (!trace.path.empty())
         m_input = inputAt(trace.path);
     else if (!trace.text.empty())
@@ -59,7 +61,7 @@ Report TraceWorkload::analyze(const Job& job, const PartialReport& partial) cons
 {
     if (const auto summary = completeSummary())
         return keep(*summary);
-    AnalysisOptions options{m_filter};
+    AnalysisOptions options{.filter = m_filter, .relayout = m_relayout};
     if (partial)
         options.onPartial = [&](const TraceSummary& summary) { partial(keep(summary)); };
     return keep(analyseTrace(input(), gpu(), options, job));
@@ -102,7 +104,7 @@ Selection TraceWorkload::settled(const Selection& selection, const Job& job) con
         return selection;
     const auto summary = completeSummary();
     if (selection.request) {
-        if (const auto request = fetchRequest(input(), gpu(), {*selection.request}, summary.get(), job))
+        if (const auto request = fetchRequest(input(), gpu(), {*selection.request}, summary.get(), job, m_relayout))
             return selectionOf(*request, summary.get());
         throw InputError(fmt::format("there is no request {}; the first is 0", *selection.request), {input().name()});
     }
@@ -137,8 +139,9 @@ std::optional<Selection> TraceWorkload::neighbour(const Selection& selection, Pl
                                                   const Job& job) const
 {
     const auto summary = completeSummary();
-    const auto current
-        = selection.request ? fetchRequest(input(), gpu(), {*selection.request}, summary.get(), job) : std::nullopt;
+    const auto current = selection.request
+        ? fetchRequest(input(), gpu(), {*selection.request}, summary.get(), job, m_relayout)
+        : std::nullopt;
     if (!current)
         return std::nullopt;
     const std::uint64_t number = current->locator.number;
@@ -154,7 +157,7 @@ std::optional<Selection> TraceWorkload::neighbour(const Selection& selection, Pl
          reach *= 16) {
         const std::uint64_t from = way == Playback::Next ? number + 1 : number - std::min(number, reach);
         visitTrace(
-            input(), gpu(), {{}, {from}, summary.get()},
+            input(), gpu(), {{}, {from}, summary.get(), m_relayout},
             [&](const TraceRequest& request) {
                 const std::uint64_t at = request.locator.number;
                 if (way == Playback::Previous ? at >= number : at > number + farthest)
@@ -178,7 +181,7 @@ void TraceWorkload::forEachRequest(const Visitor& visit, const Job& job) const
         analyze({job.cancel}, {});
     const auto summary = completeSummary();
     visitTrace(
-        input(), gpu(), {m_filter},
+        input(), gpu(), {.filter = m_filter, .relayout = m_relayout},
         [&](const TraceRequest& request) {
             const Dim3 at = request.block.value_or(Dim3{0, 0, 0});
             const std::uint64_t block
@@ -195,7 +198,7 @@ std::vector<TraceRequest> TraceWorkload::list(const TraceFilter& filter, const T
     std::vector<TraceRequest> requests;
     const auto summary = completeSummary();
     visitTrace(
-        input(), gpu(), {filter, from, summary.get()},
+        input(), gpu(), {filter, from, summary.get(), m_relayout},
         [&](const TraceRequest& request) {
             requests.push_back(request);
             return requests.size() < most;

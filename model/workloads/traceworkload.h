@@ -37,6 +37,7 @@ private:
 
     std::optional<Input> m_input;
     TraceFilter m_filter;
+    Relayout m_relayout;
     mutable std::mutex m_mutex;
     mutable std::shared_ptr<const TraceSummary> m_summary;
 };

@@ -38,6 +38,8 @@ public:
     /// Null unless the input is a pattern or a kernel.
     virtual const Kernel* kernel() const { return nullptr; }
 
+    /// Null unless the input is a tile.
+    virtual std::shared_ptr<const PlacedTile> tile() const { return nullptr; }
     /// Whether each warp makes the same one access, as in a pattern or a table of lanes.
     virtual bool isOneAccess() const { return false; }
 

@@ -69,12 +69,12 @@ using Shape = std::variant<Box, Hatch, Polyline, Curve, Label>;
 
 /// A region that stands for something.
 struct Hotspot {
-    enum class Kind { Lane, Memory, Transfer, Bank, Visit, Wavefront, Fold, Note, Element, Thread, Block };
+    enum class Kind { Lane, Memory, Transfer, Bank, Visit, Wavefront, Fold, Note, Element, Thread, Block, Piece };
 
     Kind kind = Kind::Lane;
     QRectF rect;
     LaneMask lanes = 0; ///< its partners
-    int index = 0; ///< of the lane, transfer, bank, wavefront or thread; for an Element, of its array
+    int index = 0; ///< of the lane, transfer, bank, wavefront or thread; for an Element, of its array; a Piece's key
     Address address = 0; ///< at its left edge; for a Block, its index in the grid
     int bytes = 0; ///< of memory that it spans
     int pane = 0;

@@ -3,6 +3,7 @@
 #include "app/session/document/workspace.h"
 #include "model/memory/elementtype.h"
 #include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 #include "views/scene/qttext.h"
 
 #include <algorithm>
@@ -43,6 +44,25 @@ std::vector<Reading> readingsOfList(const LanesInput& lanes, const ThreadAddress
     return readings;
 }
 
+std::vector<Reading> readingsOfRelayouts(const UserInput& input)
+{
+    std::map<std::string, std::string> relayouts;
+    if (input.hasLaunch())
+        relayouts = input.options().relayouts;
+    else if (typeOf(input).isRecorded && !input.trace.relayout.empty())
+        relayouts["shared"] = input.trace.relayout;
+    std::vector<Reading> readings;
+    for (const auto& [array, how] : relayouts) {
+        const auto remove = [name = array](Scenario& scenario) {
+            typeOf(scenario.input).setRelayout(scenario.input, name, {});
+            scenario.selection.kept.reset();
+        };
+        readings.push_back({qt(array + " is counted as if it had another layout: " + how + '.'),
+                            {"Count " + qt(array) + " as written", remove}});
+    }
+    return readings;
+}
+
 } // namespace
 
 std::vector<Reading> readingsOf(const Workspace& workspace)
@@ -52,11 +72,11 @@ std::vector<Reading> readingsOf(const Workspace& workspace)
         return readingsOfList(input.lanes, workspace.openedList);
 
     constexpr std::size_t mostReadings = 3;
-    std::vector<Reading> readings;
+    std::vector<Reading> readings = readingsOfRelayouts(input);
     for (const Diagnostic& warning : workspace.evaluator.live().shown.warnings) {
         const Diagnostic::Subject& subject = warning.subject;
         const auto isSame = [&](const Reading& reading) { return reading.taken == qt(warning.cause) + '.'; };
-        if (subject.otherValue.empty() || readings.size() == mostReadings
+        if (subject.otherValue.empty() || readings.size() >= mostReadings
             || std::any_of(readings.begin(), readings.end(), isSame))
             continue;
         const QString other = parseInteger(subject.otherValue) ? "a number" : qt(subject.otherValue);

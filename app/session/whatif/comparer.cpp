@@ -1,6 +1,8 @@
 #include "app/session/whatif/comparer.h"
 
 #include "app/session/document/workspace.h"
+#include "model/analysis/verify.h"
+#include "model/workloads/inputtypes.h"
 #include "views/scene/qttext.h"
 
 #include <QString>
@@ -9,6 +11,23 @@
 #include <cassert>
 
 namespace coalescope {
+
+namespace {
+
+/// The first pinned input, if it and the live one are kernels that differ; else null.
+const UserInput* kernelBefore(const Scenario& scenario)
+{
+    for (const Pane& pane : scenario.comparison) {
+        if (pane.pinned)
+            return typeOf(*pane.pinned).hasSource && typeOf(scenario.input).hasSource
+                    && pane.pinned->inUse() != scenario.input.inUse()
+                ? &*pane.pinned
+                : nullptr;
+    }
+    return nullptr;
+}
+
+} // namespace
 
 Comparer::Comparer(Workspace& workspace)
     : m_workspace(workspace)
@@ -73,8 +92,16 @@ void Comparer::count()
     emit outdated();
     if (m_countedPanes.empty())
         return;
-    m_job.start([this, exhibits = evaluator.exhibits()](const Job& job, const LatestJob::Post& post) {
-        post([this, differences = differencesOf(exhibits, job)] { emit counted(differences); });
+    m_job.start([this, exhibits = evaluator.exhibits(), scenario = evaluator.scenario()](const Job& job,
+                                                                                         const LatestJob::Post& post) {
+        Differences differences = differencesOf(exhibits, job);
+        post([this, differences] { emit counted(differences); });
+        const UserInput* before = kernelBefore(scenario);
+        if (!before || !exhibits.front().workload)
+            return;
+        differences.proof
+            = verifyEdit(*before, scenario.input, scenario.gpu.resolve(), {ProofOptions::fullBudget / 5}, {job.cancel});
+        post([this, differences] { emit counted(differences); });
     });
 }
 

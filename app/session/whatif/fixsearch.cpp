@@ -35,7 +35,7 @@ void FixSearch::setWanted(bool wanted)
 void FixSearch::forgetIfEdited()
 {
     const Scenario& scenario = m_workspace.document.scenario();
-    if (m_searchedFor == std::pair(scenario.input, scenario.gpu))
+    if (m_searchedFor == std::pair(scenario.input, gpusOf(scenario)))
         return;
     m_searchedFor.reset();
     m_job.cancel();
@@ -47,9 +47,9 @@ void FixSearch::search()
     if (!m_wanted || m_searchedFor || !m_workspace.evaluator.current())
         return;
     const Scenario& scenario = m_workspace.evaluator.scenario();
-    m_searchedFor = {scenario.input, scenario.gpu};
-    if (!typeOf(scenario.input).code)
-        return report({}, "A fix rewrites source, so it needs a pattern or a kernel.");
+    m_searchedFor = {scenario.input, gpusOf(scenario)};
+    if (!typeOf(scenario.input).code && !typeOf(scenario.input).hasTile)
+        return report({}, "A fix needs a pattern, a tile or a kernel. For a shared access here, use Open in Tile.");
 
     report({}, "Searching…");
     m_job.start([this, scenario](const Job& job, const LatestJob::Post& post) {
@@ -57,7 +57,7 @@ void FixSearch::search()
             post([this, fixes] { report(fixes, "Found on a few blocks. Verifying on the whole launch…"); });
         };
         std::vector<std::string> declined;
-        const std::vector<Fix> fixes = suggestFixes(scenario.input, scenario.gpu, job, sampled, &declined);
+        const std::vector<Fix> fixes = suggestFixes(scenario.input, gpusOf(scenario), job, sampled, &declined);
         QStringList status;
         for (const std::string& sentence : declined)
             status << qt(sentence);
@@ -80,7 +80,11 @@ void FixSearch::apply(const Fix& fix)
     const QString title = qt(fix.title);
     m_applied = fix.rewrite;
     m_workspace.holdSelection();
-    m_workspace.document.apply({title, [this](Scenario& scenario) { scenario.input = m_applied->input; }});
+    m_workspace.document.apply({title, [this](Scenario& scenario) {
+                                    if (scenario.input.kind != m_applied->input.kind)
+                                        scenario.selection = {};
+                                    scenario.input = m_applied->input;
+                                }});
 }
 
 QString FixSearch::notes() const

@@ -44,7 +44,7 @@ private:
     Workspace& m_workspace;
     LatestJob m_job;
     bool m_wanted = false;
-    std::optional<std::pair<UserInput, GpuChoice>> m_searchedFor;
+    std::optional<std::pair<UserInput, std::vector<GpuChoice>>> m_searchedFor;
     std::vector<Fix> m_fixes;
     QString m_status;
     std::optional<Rewrite> m_applied;

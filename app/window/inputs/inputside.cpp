@@ -5,6 +5,7 @@
 #include "app/window/inputs/lanespage.h"
 #include "app/window/inputs/patternpage.h"
 #include "app/window/inputs/readingsbar.h"
+#include "app/window/inputs/tilepage.h"
 #include "app/window/inputs/tracepage.h"
 #include "model/workloads/inputtypes.h"
 #include "views/controls/controls.h"
@@ -34,9 +35,8 @@ InputPage* makePage(InputKind kind, Workspace& workspace, Stage& stage)
 }
 
 constexpr std::array pageMakers{
-    PageMaker{InputKind::Pattern, makePage<PatternPage>},
-    PageMaker{InputKind::Lanes, makePage<LanesPage>},
-    PageMaker{InputKind::Kernel, makePage<KernelPage>},
+    PageMaker{InputKind::Pattern, makePage<PatternPage>}, PageMaker{InputKind::Lanes, makePage<LanesPage>},
+    PageMaker{InputKind::Tile, makePage<TilePage>},       PageMaker{InputKind::Kernel, makePage<KernelPage>},
     PageMaker{InputKind::Trace, makePage<TracePage>},
 };
 

@@ -4,7 +4,7 @@
 #include "app/window/results/totalspage.h"
 #include "app/window/results/tracechartpage.h"
 #include "app/window/whatif/comparepage.h"
-#include "app/window/whatif/layoutpage.h"
+#include "app/window/whatif/layoutspage.h"
 #include "app/window/whatif/sweeppage.h"
 #include "model/workloads/inputtypes.h"
 #include "views/charts/chart.h"
@@ -20,7 +20,7 @@ Drawer::Drawer(Session& session, QWidget* parent)
     , m_comparison(new ComparePage(session.comparer, m_workspace.document))
     , m_totals(new TotalsPage(m_workspace))
     , m_sweep(new SweepPage(session.sweeper, m_workspace.evaluator))
-    , m_layout(new LayoutPage(session.layout, m_workspace.evaluator))
+    , m_layouts(new LayoutsPage(session))
     , m_traceCharts(new TraceChartPage(m_workspace))
 {
     named(this, "Drawer");
@@ -29,14 +29,16 @@ Drawer::Drawer(Session& session, QWidget* parent)
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setMinimumHeight(metrics::drawerHeight / 2);
     addTab(onPaper(m_comparison), "Differences");
+    addTab(onPaper(m_layouts), "Layouts");
     addTab(onPaper(m_totals), "Accesses");
     addTab(onPaper(m_sweep), "Sweep");
-    addTab(onPaper(m_layout), "Layout");
+
     addTab(onPaper(m_traceCharts), "Charts");
     for (int tab = 0; tab < count(); ++tab)
         setTabVisible(tab, false);
     connect(&m_workspace.evaluator, &Evaluator::shownChanged, this, &Drawer::offerPages);
     connect(&m_workspace.view, &ViewState::styleChanged, this, &Drawer::offerPages);
+    connect(&m_workspace.view, &ViewState::fixesHiddenChanged, this, &Drawer::offerPages);
 }
 
 Chart* Drawer::chart() const
@@ -59,9 +61,10 @@ void Drawer::offerPages()
     bool any = false;
     for (const auto& [page, offered] : std::initializer_list<std::pair<QWidget*, bool>>{
              {m_comparison, !m_workspace.evaluator.scenario().comparison.empty()},
+             {m_layouts, type.hasTile && !m_workspace.view.fixesHidden()},
              {m_totals, manyRequests},
              {m_sweep, type.canBeSwept()},
-             {m_layout, type.code != nullptr},
+
              {m_traceCharts, type.isRecorded}}) {
         if (isTabVisible(indexOf(page)) != offered) {
             setTabVisible(indexOf(page), offered);

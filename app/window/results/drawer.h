@@ -6,7 +6,7 @@ namespace coalescope {
 
 class Chart;
 class ComparePage;
-class LayoutPage;
+class LayoutsPage;
 class SweepPage;
 class TotalsPage;
 class TraceChartPage;
@@ -37,7 +37,7 @@ private:
     ComparePage* m_comparison;
     TotalsPage* m_totals;
     SweepPage* m_sweep;
-    LayoutPage* m_layout;
+    LayoutsPage* m_layouts;
     TraceChartPage* m_traceCharts;
     bool m_wanted = true;
 };

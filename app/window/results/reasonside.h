@@ -6,6 +6,7 @@ namespace coalescope {
 
 class FixList;
 class FixSearch;
+struct Session;
 class GenerationChart;
 class Stage;
 struct Workspace;
@@ -15,7 +16,7 @@ class ReasonSide : public ReasonPanel {
     Q_OBJECT
 
 public:
-    ReasonSide(Workspace& workspace, FixSearch& search, Stage& stage, QWidget* parent = nullptr);
+    ReasonSide(Session& session, Stage& stage, QWidget* parent = nullptr);
 
     GenerationChart& chart() const { return *m_chart; }
 

@@ -203,6 +203,7 @@ private:
                          [=] { stop->setEnabled(!document->scenario().comparison.empty()); });
         m_suggest = addSwitch(menu, "Suggest a &fix", {{"Ctrl+F"}}, false,
                               [side = &m_window.reasonSide()](bool wanted) { side->setFixesWanted(wanted); });
+        add(menu, "Open in &Tile", {{"Ctrl+T"}}, [tiles = &m_window.session().tiles] { tiles->open(); });
     }
 
     void addTeachMenu()

@@ -43,6 +43,7 @@ QColor costColour(const std::optional<Counts>& counts, std::uint64_t first, cons
 ComparePage::ComparePage(Comparer& comparer, const Document& document, QWidget* parent)
     : QWidget(parent)
     , m_table(named(new QTableWidget, "Differences"))
+    , m_proof(makeParagraph("Proof"))
 {
     auto* content = new QWidget;
     QVBoxLayout* column = makePageColumn(onPaper(content));
@@ -66,11 +67,16 @@ ComparePage::ComparePage(Comparer& comparer, const Document& document, QWidget* 
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->horizontalHeader()->setTextElideMode(Qt::ElideRight);
     column->insertWidget(0, m_table);
+    column->insertWidget(0, m_proof);
+    m_proof->hide();
     column->addStretch();
     makeColumn(this)->addWidget(scrolled(content));
 
     connect(&document, &Document::changed, this, [this, &document] { showPanes(document.scenario().comparison); });
-    connect(&comparer, &Comparer::outdated, this, [this] { m_table->setEnabled(false); });
+    connect(&comparer, &Comparer::outdated, this, [this] {
+        m_table->setEnabled(false);
+        m_proof->setEnabled(false);
+    });
     connect(&comparer, &Comparer::counted, this, &ComparePage::showDifferences);
 }
 
@@ -95,6 +101,10 @@ void ComparePage::showDifferences(const Differences& differences)
         headings.front() = QString("The first %1").arg(rows);
     for (const auto& [role, gpu] : differences.headings)
         headings << (role.empty() ? qt(gpu).replace(" · ", "\n") : qt(role) + '\n' + qt(gpu));
+    const std::optional<Equivalence>& proof = differences.proof;
+    m_proof->setEnabled(true);
+    setStyleProperty(m_proof, "role", proof && proof->same == true ? "good" : "warning");
+    showText(m_proof, proof ? qt("The result: " + lowered(proof->verdict()) + ". " + proof->why) : QString());
     m_table->clear();
     m_table->setEnabled(true);
     m_table->setColumnCount(static_cast<int>(headings.size()));

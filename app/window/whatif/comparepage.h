@@ -26,6 +26,7 @@ private:
 
     std::vector<std::tuple<QWidget*, QLabel*, GpuPicker*>> m_rows;
     QTableWidget* m_table;
+    QLabel* m_proof;
 };
 
 } // namespace coalescope

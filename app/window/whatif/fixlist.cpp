@@ -2,14 +2,28 @@
 
 #include "app/session/document/document.h"
 #include "app/session/whatif/fixsearch.h"
+#include "app/window/whatif/rewritedialog.h"
 #include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 #include "views/controls/controls.h"
 
 namespace coalescope {
 
+namespace {
+
+QString proofText(const Equivalence& proof)
+{
+    if (proof.same == true)
+        return "Computes the same";
+    return proof.agreesSoFar ? "The first blocks compute the same" : "Its result could not be checked";
+}
+
+} // namespace
+
 FixList::FixList(FixSearch& search, const Document& document, QWidget* parent)
     : QWidget(parent)
     , m_search(search)
+    , m_document(document)
     , m_status(makeParagraph("Fix status", "note"))
     , m_notes(makeParagraph("Fix notes", "warning"))
     , m_cards(makeColumn(nullptr))
@@ -52,6 +66,20 @@ QWidget* FixList::makeCard(const Fix& fix)
     column->setSpacing(static_cast<int>(metrics::gap) / 2);
     column->addLayout(row);
     column->addWidget(gain);
+    if (typeOf(fix.rewrite.input).code) {
+        QLabel* proof = makeParagraph("Fix proof", fix.proof && fix.proof->same == true ? "good" : "note");
+        if (fix.proof) {
+            proof->setText(proofText(*fix.proof));
+            proof->setToolTip(plainTip(qt(fix.proof->why)));
+        }
+        QPushButton* diff = named(makeButton("Diff…"), "Diff of " + qt(fix.title));
+        diff->setProperty("role", "tab");
+        QHBoxLayout* footer = makeRow({proof, diff});
+        footer->setStretch(0, 1);
+        column->addLayout(footer);
+        connect(diff, &QPushButton::clicked, this,
+                [this, fix] { showRewrite(fix, m_document.scenario().input, m_search, this); });
+    }
     connect(button, &QPushButton::clicked, this, [this, fix] { m_search.apply(fix); });
     return card;
 }

@@ -23,6 +23,7 @@ private:
     QWidget* makeCard(const Fix& fix);
 
     FixSearch& m_search;
+    const Document& m_document;
     QLabel* m_status;
     QLabel* m_notes;
     QVBoxLayout* m_cards;

@@ -174,6 +174,7 @@ Change alignPitch(const Subject& subject, const Parameter& pitch, int bytes)
     };
     for (const Realigner::Moved& moved : realigner.movedBy(stretch)) {
         change.rewrite.memoryBytes += moved.to - moved.from;
+        change.rewrite.moves[moved.array] = [=](std::int64_t at) { return stretch(at, moved.from, moved.to); };
         change.rewrite.notes.push_back(fmt::format("The host must store the rows of {} {} B apart, not {} B.",
                                                    moved.array, grouped(moved.to), grouped(moved.from)));
     }
@@ -189,6 +190,7 @@ Change alignOffset(const Subject& subject, const Parameter& offset, int bytes)
     for (const Realigner::Moved& moved :
          realigner.movedBy([](std::int64_t at, std::int64_t from, std::int64_t to) { return at + to - from; })) {
         change.rewrite.memoryBytes += moved.to - moved.from;
+        change.rewrite.moves[moved.array] = [=](std::int64_t at) { return at + moved.to - moved.from; };
         change.rewrite.notes.push_back(shiftNote(moved.array, moved.to - moved.from));
     }
     return change;
@@ -224,7 +226,7 @@ Change alignStart(const Subject& subject, int array, int bytes)
     const Moves moves{{info.name, {grainOf(info), [shift](std::int64_t at) { return at + shift; }}}};
     subject.confirm(after, moves, stationary(moves), std::nullopt);
     return {fmt::format("Start {} on a {} B boundary", info.name, bytes),
-            {after.input(), {shiftNote(info.name, shift)}, shift}};
+            {after.input(), {shiftNote(info.name, shift)}, shift, subject.outsideOfBlock(moves)}};
 }
 
 } // namespace coalescope::advice

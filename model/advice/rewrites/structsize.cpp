@@ -134,6 +134,7 @@ Change resizeStruct(const Subject& subject, int array, int padding, int alignmen
         change.rewrite.memoryBytes += elementsOf(sibling) * (bytes - info.elementBytes);
     }
     subject.confirm(after, moves, afterMoves, std::nullopt);
+    change.rewrite.moves = subject.outsideOfBlock(moves);
     if (hostSeesIt) {
         change.rewrite.memoryBytes = bytes - info.elementBytes;
         change.memoryUnit = "element";

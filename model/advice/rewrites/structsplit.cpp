@@ -104,6 +104,7 @@ public:
                         m_tile ? fmt::format("tiles of {} structs, field by field", count) : "a struct of arrays"),
             {after.input()},
             m_info.space == Space::Shared ? "" : "element"};
+        change.rewrite.moves = m_subject.outsideOfBlock(moves);
         const ArrayInfo& now = after.array(after.arrayNamed(m_info.name));
         change.rewrite.memoryBytes = m_info.space == Space::Shared
             ? elementsOf(now) * now.elementBytes - elementsOf(m_info) * m_info.elementBytes
@@ -329,14 +330,16 @@ private:
         std::vector<std::int64_t> starts{0};
         for (const ArrayField& field : m_info.fields)
             starts.push_back(starts.back() + count * field.bytes);
-        return {smallestField(m_info), [this, count, starts, fields = fieldOfEachByte(m_info)](std::int64_t offset) {
-                    const std::int64_t element = offset / m_info.elementBytes;
-                    const std::int64_t byte = offset % m_info.elementBytes;
-                    if (offset < 0 || (!m_tile && element >= count))
+        return {smallestField(m_info),
+                [info = m_info, isTiled = m_tile.has_value(), count, starts,
+                 fields = fieldOfEachByte(m_info)](std::int64_t offset) {
+                    const std::int64_t element = offset / info.elementBytes;
+                    const std::int64_t byte = offset % info.elementBytes;
+                    if (offset < 0 || (!isTiled && element >= count))
                         return Move::nowhere;
                     if (fields[byte] < 0)
                         return Move::dropped;
-                    const ArrayField& field = m_info.fields[fields[byte]];
+                    const ArrayField& field = info.fields[fields[byte]];
                     return element / count * starts.back() + starts[fields[byte]] + element % count * field.bytes + byte
                         - field.offset;
                 }};

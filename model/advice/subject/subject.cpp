@@ -38,6 +38,13 @@ Change Change::then(const Change& next) const
         if (std::find(rewrite.notes.begin(), rewrite.notes.end(), note) == rewrite.notes.end())
             both.rewrite.notes.push_back(note);
     }
+    for (const auto& [array, earlier] : rewrite.moves) {
+        proof::DataMove& move = both.rewrite.moves[array];
+        move = [first = earlier, second = move](std::int64_t offset) {
+            offset = first(offset);
+            return second && offset >= 0 && offset != Move::nowhere ? second(offset) : offset;
+        };
+    }
     both.rewrite.memoryBytes += rewrite.memoryBytes;
     both.memoryParts = memory();
     for (const auto& [unit, bytes] : next.memory())
@@ -118,6 +125,16 @@ void Subject::confirm(const Subject& after, const Moves& moves, const Moves& aft
                                          "goes through a pointer, or past the end of a row or of the array",
                                          name));
     }
+}
+
+std::map<std::string, proof::DataMove> Subject::outsideOfBlock(const Moves& moves) const
+{
+    std::map<std::string, proof::DataMove> outside;
+    for (const auto& [name, move] : moves) {
+        if (array(arrayNamed(name)).space != Space::Shared)
+            outside[name] = move.place;
+    }
+    return outside;
 }
 
 void Subject::requireSeen(const Footprint& footprint, int index) const

@@ -47,6 +47,8 @@ public:
     /// Throws InputError unless, in the sampled warps, each thread of `after` touches the data that it touches here.
     /// The `watched` array is one whose rewrite is right only for some addresses: all of its accesses must be seen.
     void confirm(const Subject& after, const Moves& moves, const Moves& afterMoves, std::optional<int> watched) const;
+    /// Those of the moves that a host would see.
+    std::map<std::string, proof::DataMove> outsideOfBlock(const Moves& moves) const;
     /// Throws InputError if the footprint misses an access that may be to this array.
     void requireSeen(const Footprint& footprint, int array) const;
 

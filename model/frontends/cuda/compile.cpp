@@ -7,6 +7,7 @@
 #include "model/frontends/cuda/syntax/lexer.h"
 #include "model/frontends/cuda/syntax/literal.h"
 #include "model/frontends/cuda/syntax/parse.h"
+#include "model/frontends/cuda/syntax/prelude.h"
 #include "model/frontends/cuda/translation.h"
 #include "model/memory/elementtype.h"
 #include "model/memory/launchlimits.h"
@@ -91,7 +92,9 @@ void lowerPattern(Lowering& lowering, const Pattern& pattern, const Node& index,
         lowering.builder.open(Op::If, lowering.expressions.condition(*when), when->span);
     else
         lowering.builder.open(Op::If, constant(1), index.span);
-    const Value position = lowering.expressions.rvalue(index);
+    Value position = lowering.expressions.rvalue(index);
+    if (position.isStruct())
+        position = lowering.conversions.toAnyScalar(position, index).value_or(position);
     if (!position.type->isInteger())
         lowering.reporter.fail(index,
                                fmt::format("an index must be an integer, and this is a {}", position.type->name));
@@ -109,6 +112,8 @@ FinishOptions finishOptionsFor(const Lowering& lowering)
     // Whoever types a pattern wants to hear of any division by zero in it.
     if (lowering.mode == Mode::Pattern)
         return {FinishOptions::Merging::None, true};
+    if (lowering.dataflow.isKept())
+        return {FinishOptions::Merging::None};
     return {lowering.compilation.options.merge ? FinishOptions::Merging::Apply : FinishOptions::Merging::Mark};
 }
 
@@ -238,6 +243,7 @@ Translation translateKernel(std::string_view source, const KernelOptions& option
     Compilation compilation(options, gpu, line.values);
     Unit& unit = *compilation.unit;
     unit.tokens = compilation.preprocessor.run(unit.source->add(source));
+    addPrelude(unit, unit.tokens);
     unit.root = parseFile(unit, unit.tokens);
 
     KernelChoice choice = chooseKernel(compilation);
@@ -272,7 +278,9 @@ Translation translatePattern(const Pattern& pattern, const KernelOptions& option
     Compilation compilation(options, gpu, {});
     Unit& unit = *compilation.unit;
     const auto parse = [&](const std::string& text, std::string_view field) {
-        return parseExpression(unit, tokenize(unit, unit.source->add(text, field)));
+        const std::vector<Token> tokens = tokenize(unit, unit.source->add(text, field));
+        addPrelude(unit, tokens);
+        return parseExpression(unit, tokens);
     };
     const Node* index = parse(pattern.index, indexField);
     const Node* when = trimmed(pattern.when).empty() ? nullptr : parse(pattern.when, whenField);

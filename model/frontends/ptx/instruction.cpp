@@ -107,8 +107,12 @@ int Statement::count(char letter) const
 
 std::vector<std::string_view> Statement::results() const
 {
-    const std::string_view first = operands.front();
-    return splitOutside(first.starts_with('{') ? withoutBrackets(first) : first, ',');
+    return registersOf(operands.front());
+}
+
+std::vector<std::string_view> registersOf(std::string_view operand)
+{
+    return splitOutside(operand.starts_with('{') ? withoutBrackets(operand) : operand, ',');
 }
 
 std::string withoutComments(std::string_view code)

@@ -27,7 +27,7 @@ struct Statement {
     std::optional<ir::Scalar> type() const;
     /// The 4 of `.v4` or `.x4`, for that letter; 1 if there is none.
     int count(char letter) const;
-    /// The registers of the first operand: `{%0, %1}` names two.
+    /// The registers of the first operand.
     std::vector<std::string_view> results() const;
 };
 
@@ -35,6 +35,8 @@ struct Statement {
 std::string withoutComments(std::string_view code);
 /// The statements of code that has no comments. Labels, and braces around statements, are passed over.
 std::vector<Statement> statementsOf(std::string_view code);
+/// `{%0, %1}` names two.
+std::vector<std::string_view> registersOf(std::string_view operand);
 /// The terms of an address such as `[%1 + 16]`.
 std::vector<std::string_view> termsOfAddress(std::string_view operand);
 

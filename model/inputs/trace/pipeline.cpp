@@ -79,9 +79,10 @@ struct Pipeline::Work {
     }
 };
 
-Pipeline::Pipeline(const Input& input, const Architecture& gpu, const Job& job)
+Pipeline::Pipeline(const Input& input, const Architecture& gpu, const Relayout& relayout, const Job& job)
     : m_input(input)
     , m_gpu(gpu)
+    , m_move{.relayout = relayout}
     , m_job(job)
     , m_trace(traceFilesOf(input))
 {
@@ -208,6 +209,13 @@ bool Pipeline::issue(Record& record, Work& work)
         addCheckpoint(record, section);
     const std::uint64_t number = m_number++;
     m_lanesSeen |= record.request.mask;
+    if (!m_move.relayout.steps.empty() && record.request.instruction.space == Space::Shared) {
+        if (const LaneMask torn = moveAddresses(record.request, {&m_move, 1}))
+            throw InputError(fmt::format("the relayout splits the {} B that lane {} moves",
+                                         record.request.instruction.width, firstLane(torn)),
+                             {section.name.text(), record.line});
+        record.counted = false;
+    }
     if (!record.counted)
         work.counter.count(record);
     if (record.counted)

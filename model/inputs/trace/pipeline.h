@@ -2,6 +2,7 @@
 
 #include "model/inputs/trace/chunkreader.h"
 #include "model/inputs/trace/records/recordcounter.h"
+#include "model/memory/relayout.h"
 #include "model/support/diagnostic.h"
 #include "model/support/job.h"
 
@@ -38,7 +39,7 @@ public:
 /// hand its requests to the sink in input order. So memory is bounded, and no result depends on the threads.
 class Pipeline {
 public:
-    Pipeline(const Input& input, const Architecture& gpu, const Job& job);
+    Pipeline(const Input& input, const Architecture& gpu, const Relayout& relayout, const Job& job);
 
     /// Requests before number `from` may be left out. `known` may be null.
     void run(Sink& sink, int threads, std::uint64_t from = 0, const Index* known = nullptr);
@@ -63,6 +64,7 @@ private:
 
     Input m_input;
     const Architecture& m_gpu;
+    AddressMove m_move;
     const Job& m_job;
     TraceFiles m_trace;
     Sink* m_sink = nullptr;

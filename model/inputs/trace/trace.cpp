@@ -66,7 +66,7 @@ TraceKind identifyTrace(const Input& input)
 
 TraceSummary analyseTrace(const Input& input, const Architecture& gpu, const AnalysisOptions& options, const Job& job)
 {
-    tracing::Pipeline pipeline(input, gpu, job);
+    tracing::Pipeline pipeline(input, gpu, options.relayout, job);
     tracing::SummaryBuilder builder(pipeline, options);
     pipeline.run(builder, options.threads);
     builder.selector().checkKernelWasMet(input.name());
@@ -80,14 +80,14 @@ TraceSummary analyseTrace(const Input& input, const Architecture& gpu, const Ana
 std::vector<Diagnostic> visitTrace(const Input& input, const Architecture& gpu, const VisitOptions& options,
                                    const std::function<bool(const TraceRequest&)>& visitor, const Job& job)
 {
-    tracing::Pipeline pipeline(input, gpu, job);
+    tracing::Pipeline pipeline(input, gpu, options.relayout, job);
     VisitingSink sink(pipeline, options, visitor);
     pipeline.run(sink, 1, options.from.number, options.summary ? options.summary->index.get() : nullptr);
     return pipeline.warnings();
 }
 
 std::optional<TraceRequest> fetchRequest(const Input& input, const Architecture& gpu, const TraceLocator& locator,
-                                         const TraceSummary* summary, const Job& job)
+                                         const TraceSummary* summary, const Job& job, const Relayout& relayout)
 {
     std::optional<TraceRequest> found;
     // A locator from another GPU may name a part that this one does not issue: it then gets the last there is.
@@ -97,7 +97,8 @@ std::optional<TraceRequest> fetchRequest(const Input& input, const Architecture&
         found = request;
         return request.locator.part < locator.part;
     };
-    visitTrace(input, gpu, {.from = {locator.number, 0, locator.position}, .summary = summary}, keep, job);
+    visitTrace(input, gpu, {.from = {locator.number, 0, locator.position}, .summary = summary, .relayout = relayout},
+               keep, job);
     return found;
 }
 

@@ -7,6 +7,7 @@
 #include "model/inputs/trace/bytes/input.h"
 #include "model/inputs/trace/summary.h"
 #include "model/memory/architecture.h"
+#include "model/memory/relayout.h"
 #include "model/support/diagnostic.h"
 #include "model/support/job.h"
 
@@ -31,6 +32,7 @@ struct AnalysisOptions {
     std::function<void(const TraceSummary&)> onPartial;
     /// Every request that passes the filter, in input order: for a stream, which may allow no second pass.
     std::function<void(const TraceRequest&)> onRequest;
+    Relayout relayout; ///< of shared memory, in bytes
 };
 
 TraceSummary analyseTrace(const Input& input, const Architecture& gpu, const AnalysisOptions& options = {},
@@ -42,6 +44,7 @@ struct VisitOptions {
     /// Any complete summary of this input. With it, reading an uncompressed file starts close to `from`.
     /// Far into a log without PCs, only the warp of `from` then has the positions and keys of its sites.
     const TraceSummary* summary = nullptr;
+    Relayout relayout; ///< as for an analysis
 };
 
 /// Calls `visitor` on this thread for each request in input order, until it returns false.
@@ -51,6 +54,7 @@ std::vector<Diagnostic> visitTrace(const Input& input, const Architecture& gpu, 
 
 /// Nothing if the trace has no such request, or this GPU cannot run it. `{number}` is a locator too.
 std::optional<TraceRequest> fetchRequest(const Input& input, const Architecture& gpu, const TraceLocator& locator,
-                                         const TraceSummary* summary = nullptr, const Job& job = {});
+                                         const TraceSummary* summary = nullptr, const Job& job = {},
+                                         const Relayout& relayout = {});
 
 } // namespace coalescope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/memory/architecture.h"
+#include "model/memory/relayout.h"
 #include "model/program/ir/kerneloptions.h"
 #include "model/support/diagnostic.h"
 #include "model/support/dim3.h"
@@ -84,6 +85,7 @@ struct Kernel {
     std::string unusedValue;
     std::vector<ArrayInfo> arrays;
     std::vector<AccessSite> sites;
+    std::vector<AddressMove> moves; ///< of a relayout
     std::uint64_t sharedBytes = 0; ///< statically declared
     std::vector<Diagnostic> warnings;
     std::shared_ptr<const Architecture> gpu;

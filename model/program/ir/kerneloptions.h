@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,10 @@ struct KernelOptions {
     bool merge = false;
     SourceContext context;
     std::map<std::string, std::string> shapes; ///< by array name: how to draw it, as "16x32". They change no count
+    std::map<std::string, std::string> relayouts; ///< by array name, as `parseRelayout` reads them
+    /// Only for a proof: the program then computes all that the kernel stores. An argument that nothing gives a value
+    /// stays a symbol, unless it is named here.
+    std::optional<std::set<std::string>> keepsValuesWith;
 
     bool operator==(const KernelOptions&) const = default;
 };

@@ -9,6 +9,8 @@
 #include "model/program/ir/scalar.h"
 #include "model/program/ir/source.h"
 
+#include <algorithm>
+
 namespace coalescope {
 namespace ir {
 
@@ -68,12 +70,21 @@ struct IndexedVariable {
     std::int64_t bytes = 0;
     Register first = 0;
     std::vector<Leaf> leaves;
+
+    /// The index of the first leaf that ends after `offset`.
+    std::size_t leafFrom(std::int64_t offset) const
+    {
+        const auto endsBefore = [&](const Leaf& leaf) { return leaf.offset + bytesOf(leaf.type) <= offset; };
+        return static_cast<std::size_t>(std::partition_point(leaves.begin(), leaves.end(), endsBefore)
+                                        - leaves.begin());
+    }
 };
 
 /// Why a value is unknown.
 struct UnknownCause {
     std::string text; ///< "a value loaded from idx (line 4)"
     std::vector<int> arrays; ///< giving these contents would make it known
+    bool isLackOfValue = false; ///< a variable was declared without one
 };
 
 } // namespace ir
@@ -88,6 +99,7 @@ struct Program {
     std::vector<ir::IndexedVariable> variables;
     std::vector<std::vector<std::int64_t>> tables;
     std::vector<ir::UnknownCause> causes; ///< the first is for a variable that was not followed
+    std::vector<std::string> functions; ///< the names of those that are applied
     std::array<bool, 3> usesBlockIndex{};
     bool followsSharedValues = false; ///< so a warp cannot be run without the others of its block
 

@@ -50,6 +50,7 @@ enum class Op : std::uint8_t {
     Select, ///< `c ? a : b`
     Lookup, ///< entry `a` of table `target`; past its end, `b`
     Unknown, ///< for the reason `target`, unless `a` or `b` has its own
+    Apply, ///< function `target` of `a` and `b`, which is not computed; only in a proof
     Given, ///< `number`, which we know and the compiler does not
     Special, ///< the `Coordinate` that is `number`
     Copy, ///< of the variable `a`
@@ -64,6 +65,10 @@ enum class Op : std::uint8_t {
     SharedRead, ///< the value at address `a`; `b` where that is not known
     SharedWrite, ///< `b` to address `a`
     SharedForget, ///< `number` bytes at address `a` become unknown
+    // These three are only in a program for a proof, and make no request either.
+    Read, ///< the value at address `a`; `b` where that is a variable's
+    Write, ///< `b` to address `a`
+    Update, ///< the same for an atomic, which combines the two by the Op that is `number`
     Access, ///< at address `a + number`; `target` is its note and, once linked, its site; `b` and `c` count loops
     Barrier,
     Fence, ///< accesses are not merged across it

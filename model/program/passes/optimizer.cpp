@@ -58,7 +58,8 @@ public:
             const bool endless = step.op == Op::Repeat && m_nextInList[i] == none;
             if (step.op == Op::SharedWrite || step.op == Op::SharedForget)
                 m_sharedWrites[step.target].push_back(i);
-            if (step.op == Op::Access || step.op == Op::Barrier || endless
+            const bool stores = step.op == Op::Write || step.op == Op::Update;
+            if (step.op == Op::Access || step.op == Op::Barrier || stores || endless
                 || (keepDivisions && mayTrap(step, m_constants)))
                 markStep(i);
             if (opensConstruct(step.op))

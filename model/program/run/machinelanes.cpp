@@ -8,14 +8,6 @@
 namespace coalescope::ir {
 namespace {
 
-/// The index of the first leaf that ends after `offset`.
-std::size_t leafFrom(const IndexedVariable& variable, std::int64_t offset)
-{
-    const auto endsBefore = [&](const Leaf& leaf) { return leaf.offset + bytesOf(leaf.type) <= offset; };
-    return static_cast<std::size_t>(std::partition_point(variable.leaves.begin(), variable.leaves.end(), endsBefore)
-                                    - variable.leaves.begin());
-}
-
 bool isWholeLeaf(const IndexedVariable& variable, std::size_t leaf, std::int64_t offset, Scalar type)
 {
     return leaf < variable.leaves.size() && variable.leaves[leaf].offset == offset
@@ -121,7 +113,7 @@ WarpValue Machine::gather(const Warp& warp, const ProgramStep& step, LaneMask ac
     m_work += forEachOffset(m_shapes, variable, address, active, [&](std::int64_t offset, LaneMask lanes) {
         if (offset < 0 || offset >= variable.bytes)
             return;
-        const std::size_t leaf = leafFrom(variable, offset);
+        const std::size_t leaf = variable.leafFrom(offset);
         WarpValue value = warp.registers[step.c];
         if (isWholeLeaf(variable, leaf, offset, step.type)) {
             const WarpValue& held = warp.registers[variable.first + leaf];
@@ -145,7 +137,7 @@ void Machine::scatter(Warp& warp, const ProgramStep& step, LaneMask active)
     for (std::size_t leaf = 0; (address.unknown & active) && leaf < variable.leaves.size(); ++leaf, ++m_work)
         makeUnknown(held[leaf], address.unknown & active, address.cause);
     m_work += forEachOffset(m_shapes, variable, address, active, [&](std::int64_t offset, LaneMask lanes) {
-        for (std::size_t leaf = leafFrom(variable, offset);
+        for (std::size_t leaf = variable.leafFrom(offset);
              leaf < variable.leaves.size() && variable.leaves[leaf].offset - bytesOf(step.type) < offset; ++leaf) {
             WarpValue value = warp.registers[step.c];
             if (isWholeLeaf(variable, leaf, offset, step.type)) {

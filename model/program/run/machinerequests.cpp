@@ -45,6 +45,10 @@ void Machine::prepareSites()
             facts.room = site.mergeable && bytes ? bytes - 1 : std::max(available, width) - width;
         }
         facts.acting = site.acting;
+        // A moved address depends on all of the old one.
+        if (std::any_of(m_kernel.moves.begin(), m_kernel.moves.end(),
+                        [&](const AddressMove& move) { return move.space == instruction.space; }))
+            facts.periodMask = -1;
         m_sites.push_back(facts);
     }
     if (m_counting) {
@@ -115,6 +119,15 @@ bool Machine::issue(Warp& warp, const ProgramStep& step, LaneMask active)
         return value.unknown & active ? std::nullopt : std::optional(m_shapes.at(value, firstLane(active)));
     };
     m_issued.counters = {counterIn(step.b), counterIn(step.c)};
+    if (const LaneMask torn = m_kernel.moves.empty() ? 0 : moveAddresses(request, m_kernel.moves)) {
+        m_findings.add(Diagnostic::Kind::Misaligned, step.span, warp.position.block, [&] {
+            return Findings::Description{
+                fmt::format("the relayout splits the {} B that {} moves in {}, so such requests are not counted",
+                            site.instruction.width, laneInLaunch(m_kernel, firstLane(torn), warp.position), site.label),
+                {step.target}};
+        });
+        return false;
+    }
     const LaneMask misaligned = misalignedLanes(*m_kernel.gpu, request);
     if (misaligned) {
         m_findings.add(Diagnostic::Kind::Misaligned, step.span, warp.position.block, [&] {

@@ -42,6 +42,9 @@ qreal drawStrip(Sketch& sketch, const Picture& picture, const PictureState& fram
                 bool compact);
 /// A wider one: a row for each line that it touches.
 qreal drawLineRows(Sketch& sketch, const Picture& picture, const PictureState& frame, const QRectF& room);
+/// A request of a tile: the tile beside its place in memory.
+qreal drawTile(Sketch& sketch, const Picture& picture, const PictureState& frame, const QRectF& room);
+
 /// Shared or constant memory: banks are columns and wavefronts are rows.
 qreal drawBanks(Sketch& sketch, const Picture& picture, const PictureState& frame, const QRectF& room);
 

@@ -39,6 +39,12 @@ bool lanesShareACell(const Service& service)
 
 std::vector<LegendItem> legendOf(const std::vector<FigurePane>& panes, const Theme& theme)
 {
+    using Swatch = LegendItem::Swatch;
+    if (std::all_of(panes.begin(), panes.end(),
+                    [](const FigurePane& pane) { return pane.picture->tileGrids != nullptr; }))
+        return {{Swatch::Filled, theme.ramp(0), "served together"},
+                {Swatch::Filled, theme.tint(theme.series(0), 0.25), "other lanes"},
+                {Swatch::Outlined, theme.idle, "padding"}};
     bool transfers = false;
     bool banks = false;
     bool conflicts = false;
@@ -52,7 +58,6 @@ std::vector<LegendItem> legendOf(const std::vector<FigurePane>& panes, const The
         sharing = sharing || lanesShareACell(service);
         waiting = waiting || pane.frame.time < pane.picture->lastStep();
     }
-    using Swatch = LegendItem::Swatch;
     std::vector<LegendItem> items;
     if (transfers) {
         items = {{Swatch::Filled, theme.series(0), "requested"},
@@ -145,7 +150,9 @@ private:
         const QRectF room(0, metrics::laneHeight, m_width, spare);
 
         qreal y = room.top();
-        if (picture.service.bankRule)
+        if (picture.tileGrids)
+            y += drawTile(sketch, picture, pane.frame, room);
+        else if (picture.service.bankRule)
             y += drawBanks(sketch, picture, pane.frame, room);
         else if (const auto range = stripRange({&picture}))
             y += drawStrip(sketch, picture, pane.frame, room, m_commonRange.value_or(*range), several);
@@ -236,7 +243,7 @@ Scene composeFigure(const std::vector<Picture>& pictures, const PictureState& fr
                                .arg(frame.time + 1)
                                .arg(several ? picture.heading() : qt(Moment(picture, frame).step().title));
         // The number of rows would give a count of wavefronts away.
-        pane.frame.blank = frame.blank || (frame.hideCost && picture.service.bankRule);
+        pane.frame.blank = frame.blank || (frame.hideCost && (picture.service.bankRule || picture.tileGrids));
         if (frame.hideCost)
             pane.frame.time = std::min<double>(frame.time, stepsBeforeCost(picture));
         if (frame.drag && frame.drag->pane != static_cast<int>(panes.size()))

@@ -1,6 +1,7 @@
 #include "views/figures/request/picture.h"
 
 #include "model/memory/rules.h"
+#include "views/figures/request/tilegrids.h"
 #include "views/scene/sketch.h"
 
 #include <algorithm>
@@ -12,8 +13,9 @@ Picture::Picture(const Architecture& gpu, Shown shownRequest, bool hexAddresses)
     : shown(std::move(shownRequest))
     , setting(qt(gpu.caption()))
     , service(serveRequest(gpu, shown.request()))
-    , diagnosis(diagnose(service, shown.origin))
-    , steps(stepsOf(service, shown.origin, hexAddresses))
+    , diagnosis(diagnoseShown(service, shown))
+    , steps(shown.tile ? tileStepsOf(service) : stepsOf(service, shown.origin, hexAddresses))
+    , tileGrids(shown.tile ? std::make_shared<const TileGrids>(shown, service) : nullptr)
     , hex(hexAddresses)
 {
 }

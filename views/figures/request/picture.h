@@ -8,8 +8,11 @@
 #include <QString>
 
 #include <limits>
+#include <memory>
 
 namespace coalescope {
+
+struct TileGrids;
 
 /// One request on one GPU, ready to draw.
 struct Picture {
@@ -23,6 +26,7 @@ struct Picture {
     Service service;
     Diagnosis diagnosis;
     std::vector<AnimationStep> steps;
+    std::shared_ptr<const TileGrids> tileGrids; ///< for a request of a tile
     bool hex = false;
 
     /// Names its pane.
@@ -48,7 +52,7 @@ struct PictureState {
     bool blank = false; ///< only the lanes and the empty memory, for a student to fill in
     bool hideCost = false; ///< no words or colours that give the count away
     std::optional<LaneDrag> drag;
-    std::optional<int> thread; ///< of the block: the one under the pointer
+    std::optional<int> thread; ///< of the block: the one under the pointer. In a tile it is a piece
 };
 
 /// A picture at a moment of its animation.

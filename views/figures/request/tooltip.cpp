@@ -66,6 +66,15 @@ QString describeMemory(const Hotspot& spot, const Picture& picture, qreal x)
              describeTransfer(picture, spot.index));
 }
 
+QString describePiece(const Hotspot& spot, const Picture& picture)
+{
+    QString text = spot.note + "\nAt byte " + picture.address(spot.address);
+    if (const std::optional<BankRule>& rule = picture.service.bankRule)
+        text += QString(", in bank %1")
+                    .arg(spot.address / static_cast<Address>(rule->bankBytes) % static_cast<Address>(rule->banks));
+    return spot.lanes ? text + '\n' + sentenceOfLanes(spot.lanes) : text;
+}
+
 } // namespace
 
 QString describeHotspot(const Hotspot& spot, const Picture& picture, qreal x)
@@ -89,6 +98,7 @@ QString describeHotspot(const Hotspot& spot, const Picture& picture, qreal x)
             .arg(spot.index + 1)
             .arg(picture.service.wavefronts.at(static_cast<std::size_t>(spot.index)).pass ? "a conflict" : "required",
                  qt(laneList(spot.lanes)));
+    case Hotspot::Kind::Piece: return describePiece(spot, picture);
     case Hotspot::Kind::Fold:
     case Hotspot::Kind::Note:
     case Hotspot::Kind::Element:

@@ -157,7 +157,7 @@ void ExpressionEdit::keyPressEvent(QKeyEvent* event)
 
 void ExpressionEdit::insertFromMimeData(const QMimeData* source)
 {
-    insertPlainText(source->text().simplified());
+    insertPlainText(m_keepsLines ? source->text().trimmed() : source->text().simplified());
 }
 
 } // namespace coalescope

@@ -50,6 +50,9 @@ class ExpressionEdit : public SourceEdit {
 public:
     explicit ExpressionEdit(const QString& name, QWidget* parent = nullptr);
 
+    /// Pasted text keeps its line ends, which may end comments.
+    void setKeepsLines() { m_keepsLines = true; }
+
 protected:
     void keyPressEvent(QKeyEvent* event) override;
     void insertFromMimeData(const QMimeData* source) override;
@@ -57,6 +60,8 @@ protected:
 
 private:
     void fitLines();
+
+    bool m_keepsLines = false;
 };
 
 } // namespace coalescope

@@ -170,7 +170,9 @@ void SceneView::mouseMoveEvent(QMouseEvent* event)
 void SceneView::pointAt(const Hotspot* spot)
 {
     const std::optional<int> thread
-        = spot && spot->kind == Hotspot::Kind::Thread ? std::optional(spot->index) : std::nullopt;
+        = spot && (spot->kind == Hotspot::Kind::Thread || spot->kind == Hotspot::Kind::Piece)
+        ? std::optional(spot->index)
+        : std::nullopt;
     setHoveredLanes(spot ? spot->lanes : 0);
     if (std::exchange(m_thread, thread) != thread)
         emit threadHovered(thread);

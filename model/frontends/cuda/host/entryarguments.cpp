@@ -28,6 +28,7 @@ EntryArguments::EntryArguments(Lowering& parts)
     , m_unknowns(parts.unknowns)
     , m_arrays(parts.arrays)
     , m_places(parts.places)
+    , m_dataflow(parts.dataflow)
     , m_expressions(parts.expressions)
 {
 }
@@ -150,6 +151,8 @@ Operand EntryArguments::pointer(const std::string& name, const Type* type, Varia
 
 Operand EntryArguments::number(const std::string& name, const Type* type, VariableNode declaration, const Value* passed)
 {
+    if (const auto symbol = passed && !type->isSmallFloat ? std::nullopt : m_dataflow.symbolFor(name, type->scalar))
+        return *symbol;
     if (type->isSmallFloat) {
         m_parameters.allow(name);
         return m_unknowns.because(declaration, "the argument {}", declaration.name());

@@ -41,6 +41,7 @@ private:
     Unknowns& m_unknowns;
     Arrays& m_arrays;
     Places& m_places;
+    Dataflow& m_dataflow;
     Expressions& m_expressions;
 };
 

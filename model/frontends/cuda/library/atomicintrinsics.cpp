@@ -47,6 +47,30 @@ ActingLanes actingLanesOf(const AtomicUse& use, const Architecture& gpu)
     return isJoined ? ActingLanes::FirstIfUniform : ActingLanes::All;
 }
 
+/// For a proof. Only updates that give the same in any order are followed.
+void keepUpdate(const IntrinsicCall& call, const Value& place, const Value& value, Operand unknown)
+{
+    constexpr std::array<std::pair<std::string_view, Op>, 7> updates{{{"Add", Op::Add},
+                                                                      {"Sub", Op::Add},
+                                                                      {"Min", Op::Min},
+                                                                      {"Max", Op::Max},
+                                                                      {"And", Op::And},
+                                                                      {"Or", Op::Or},
+                                                                      {"Xor", Op::Xor}}};
+    Dataflow& dataflow = call.lowering.dataflow;
+    const auto update = std::find_if(updates.begin(), updates.end(),
+                                     [&](const auto& each) { return holdsText(call.name, each.first); });
+    if (update == updates.end() || !place.type->isNumber() || place.type->isSmallFloat) {
+        for (const Leaf& leaf : place.type->leaves())
+            call.lowering.places.put(place, leaf, unknown);
+        return;
+    }
+    const Scalar type = place.type->scalar;
+    const Operand operand = call.converted(value, place.type).operand;
+    dataflow.update(update->second, place.operand, type,
+                    update->first == "Sub" ? call.compute(Op::Sub, type, {}, operand) : operand, call.node.span());
+}
+
 template <AtomicFamily Family>
 IntrinsicResult atomic(const IntrinsicCall& call)
 {
@@ -72,6 +96,8 @@ IntrinsicResult atomic(const IntrinsicCall& call)
                                .acting = actingLanesOf(use, call.gpu()),
                                .isSwapLoop = isLoopOfSwaps(use, call.gpu()) && call.gpu().cudaArch >= 700});
     const Operand why = call.unknownResult();
+    if (lowering.dataflow.isKept())
+        keepUpdate(call, place, value, why);
     lowering.places.clobber(place.operand, why);
     return lowering.places.unknownValue(place.type, call.node, why);
 }

@@ -135,6 +135,8 @@ private:
         if (statement.hasAddress() && !name.starts_with("prefetch") && name != "mbarrier") {
             if (const auto loaded = accessMemory(statement))
                 return *loaded;
+        } else if (name == "mma" && m_lowering.dataflow.isKept()) {
+            return multipliedMatrices(statement);
         } else if (!mayAccessMemory(name)) {
             return {computed(statement)};
         }
@@ -143,6 +145,73 @@ private:
             fmt::format("{} is not modelled, so its memory accesses are not counted", statement.opcode),
             statement.opcode);
         return {};
+    }
+
+    Operand inLane(Operand value, Operand lane)
+    {
+        return m_builder.emit({.op = Op::Shuffle}, value, lane, m_unknown, true);
+    }
+
+    Operand byLane(Op op, std::int64_t number)
+    {
+        return m_builder.compute(op, Scalar::I32, m_coordinates.lane(), constant(number));
+    }
+
+    /// For a proof: each result depends on every operand in every lane.
+    std::vector<Operand> multipliedMatrices(const ptx::Statement& statement)
+    {
+        Dataflow& dataflow = m_lowering.dataflow;
+        Operand all;
+        for (const std::string_view operand : std::span(statement.operands).subspan(1)) {
+            for (const std::string_view name : ptx::registersOf(operand))
+                all = dataflow.apply(statement.opcode, Scalar::U64, all,
+                                     m_builder.compute(Op::Reinterpret,
+                                                       statement.has("f64") ? Scalar::U64 : Scalar::U32,
+                                                       valueOf(name)));
+        }
+        for (int distance = 1; distance < m_gpu.warpSize; distance *= 2)
+            all = dataflow.apply(statement.opcode, Scalar::U64, all, inLane(all, byLane(Op::Xor, distance)));
+        all = dataflow.apply(statement.opcode, Scalar::U64, all, m_coordinates.lane());
+        std::vector<Operand> results;
+        while (results.size() < statement.results().size())
+            results.push_back(dataflow.apply(statement.opcode, Scalar::U64, all, constant(std::ssize(results))));
+        return results;
+    }
+
+    /// For a proof. A lane gets two halves of each matrix: from row `lane / 4`, or transposed from that column.
+    std::vector<Operand> moveMatrices(const ptx::Statement& statement, const Value& rows)
+    {
+        std::vector<Operand> loaded;
+        for (int matrix = 0; matrix < statement.count('x') && m_lowering.dataflow.isKept(); ++matrix) {
+            Operand both;
+            for (const int half : {0, 1}) {
+                Operand row = byLane(Op::Div, 4);
+                Operand column = m_builder.index(constant(half), byLane(Op::Rem, 4), 2);
+                if (statement.has("trans"))
+                    std::swap(row, column);
+                const Operand address = m_builder.index(
+                    inLane(rows.operand, m_builder.index(constant(std::int64_t{8} * matrix), row, 1)), column, 2);
+                const Operand shift = constant(std::int64_t{16} * half);
+                if (statement.name() == "stmatrix")
+                    m_lowering.dataflow.write(
+                        address, Scalar::U16,
+                        m_builder.compute(Op::Shr, Scalar::U32, storedBy(statement, matrix), shift), m_node.span());
+                else
+                    both = m_builder.compute(
+                        Op::Or, Scalar::U32, both,
+                        m_builder.compute(Op::Shl, Scalar::U32,
+                                          *m_lowering.dataflow.read(address, Scalar::U16, {}, m_node.span()), shift));
+            }
+            loaded.push_back(both);
+        }
+        return loaded;
+    }
+
+    /// One of the registers after the address of a store.
+    Operand storedBy(const ptx::Statement& statement, int index)
+    {
+        const std::vector<std::string_view> names = ptx::registersOf(statement.operands[1]);
+        return index < std::ssize(names) ? valueOf(names[static_cast<std::size_t>(index)]) : m_unknown;
     }
 
     Operand computed(const ptx::Statement& statement)
@@ -231,9 +300,10 @@ private:
         if (name == "cp")
             return copyAsynchronously(statement) ? std::optional(std::vector<Operand>()) : std::nullopt;
         if (isOneOf(name, "ldmatrix stmatrix") && statement.has("m8n8")) {
-            request(statement, address,
-                    {stores ? Operation::Store : Operation::Load, 16, statement.count('x'), Space::Shared});
-            return std::vector<Operand>();
+            return moveMatrices(
+                statement,
+                request(statement, address,
+                        {stores ? Operation::Store : Operation::Load, 16, statement.count('x'), Space::Shared}));
         }
         if (isOneOf(name, "ld ldu st atom red") && (statement.type() || statement.has("b128")))
             return accessPlainly(statement, address);
@@ -262,6 +332,12 @@ private:
                                      fmt::format("{} has no {}-byte {} instruction", m_gpu.id, movement.bytes, name));
 
         const Value place = request(statement, address, movement);
+        const Scalar stored = type.value_or(Scalar::U64);
+        for (int i = 0; movement.operation != Operation::Load && m_lowering.dataflow.isKept()
+             && i * bytesOf(stored) < movement.bytes;
+             ++i)
+            m_lowering.places.put(place, {std::int64_t{i} * bytesOf(stored), stored},
+                                  name == "st" && type ? storedBy(statement, i) : m_unknown);
         std::vector<Operand> loaded;
         for (int i = 0; movement.operation == Operation::Load && type && i < count; ++i)
             loaded.push_back(m_lowering.places.fetch(place, {std::int64_t{i} * bytesOf(*type), *type}));
@@ -284,16 +360,28 @@ private:
         // A lane whose source size is 0, or whose `ignore-src` predicate holds, reads nothing and still writes zeros.
         const bool hasCacheHint = statement.has("L2") && holdsText(m_node.code(), "cache_hint");
         Operand reads = constant(1);
+        bool hasSourceSize = false;
         if (operands.size() > (hasCacheHint ? 4U : 3U)) {
             const bool isPredicate = !operands[3].starts_with('%') && !parseInteger(operands[3]);
+            hasSourceSize = !isPredicate;
             reads = m_builder.compute(isPredicate ? Op::Equal : Op::NotEqual, Scalar::I32, valueOf(operands[3]),
                                       constant(0));
         }
         const auto bytes = static_cast<int>(size.value);
         m_builder.open(Op::If, reads, m_node.span());
-        request(statement, operands[1], {Operation::Load, bytes, 0, Space::Global});
+        const Value from = request(statement, operands[1], {Operation::Load, bytes, 0, Space::Global});
+        std::vector<Operand> words;
+        for (int offset = 0; m_lowering.dataflow.isKept() && offset < bytes; offset += 4)
+            words.push_back(m_lowering.places.fetch(from, {offset, Scalar::U32}));
         m_builder.close();
-        request(statement, operands[0], {Operation::Store, bytes, 0, Space::Shared});
+        const Value to = request(statement, operands[0], {Operation::Store, bytes, 0, Space::Shared});
+        for (std::int64_t offset = 0; const Operand& word : words) {
+            const Operand isRead = hasSourceSize
+                ? m_builder.compute(Op::Less, Scalar::I32, constant(offset), valueOf(operands[3]))
+                : reads;
+            m_lowering.places.put(to, {offset, Scalar::U32}, m_builder.select(isRead, word, {}));
+            offset += 4;
+        }
         return true;
     }
 

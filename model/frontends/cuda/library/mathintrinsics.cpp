@@ -51,6 +51,8 @@ const Type* convertedType(const IntrinsicCall& call)
 {
     if (call.name.ends_with("2float2"))
         return call.types().builtIn("float2");
+    if (isOneOf(call.name, "__float2half __float2half_rn"))
+        return call.types().builtIn("half");
     if (call.name.ends_with("2float"))
         return call.types().of(Scalar::F32);
     if (holdsText(call.name, "2half2"))
@@ -102,10 +104,12 @@ IntrinsicResult uncomputedMath(const IntrinsicCall& call)
 
     const int cause = lowering.unknowns.cause(call.node, "the result of {}", call.name);
     Operand why = lowering.builder.unknown(cause);
+    Values numbers;
     for (const Value& written : call.arguments) {
         const Value argument = lowering.places.load(written);
         if (!argument.type->isPointer()) {
             why = lowering.builder.unknown(cause, lowering.places.sampleOf(argument), why);
+            numbers.push_back(argument);
         } else if (name.fillsPointers()) {
             const Value result = lowering.places.unknownValue(argument.type->element, call.node, why);
             lowering.places.store(lowering.places.dereference(argument, *written.source), result);
@@ -113,7 +117,12 @@ IntrinsicResult uncomputedMath(const IntrinsicCall& call)
             return std::nullopt;
         }
     }
-    return lowering.places.unknownValue(type, call.node, why);
+    // These say what a cast says.
+    const bool isCast = isOneOf(call.name, "__half2float __bfloat162float __float2half __float2half_rn");
+    const std::string function = isCast ? "a conversion to " + type->name : std::string(call.name);
+    const auto kept
+        = name.fillsPointers() ? std::nullopt : lowering.dataflow.resultOf(function, numbers, type, call.node);
+    return kept ? *kept : lowering.places.unknownValue(type, call.node, why);
 }
 
 } // namespace

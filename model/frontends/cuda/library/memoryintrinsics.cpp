@@ -91,7 +91,7 @@ IntrinsicResult copyBytes(const IntrinsicCall& call)
     const int width = isAsynchronous ? static_cast<int>(size.value) : 0;
     lowering.accesses.request(source, {Operation::Load, width});
     lowering.accesses.request(target, {Operation::Store, width});
-    if (!places.isInMemory(target)) {
+    if (!places.isInMemory(target) || lowering.dataflow.isKept()) {
         for (const Leaf& leaf : bytes->leaves())
             places.put(target, leaf, places.fetch(source, leaf));
     }

@@ -29,6 +29,7 @@ Calls::Calls(Lowering& parts)
     , m_arrays(parts.arrays)
     , m_accesses(parts.accesses)
     , m_places(parts.places)
+    , m_dataflow(parts.dataflow)
     , m_host(parts.host)
     , m_library(*parts.library)
     , m_expressions(parts.expressions)
@@ -221,6 +222,7 @@ Value Calls::unknownCall(std::string_view name, const Values& arguments, const N
     const int cause = m_unknowns.cause(node, "the result of {}", name);
     Operand why = m_builder.unknown(cause);
     bool reachesMemory = false;
+    Values numbers;
     for (const Value& value : arguments) {
         if (!value.type || value.type->isVoid())
             continue;
@@ -229,6 +231,7 @@ Value Calls::unknownCall(std::string_view name, const Values& arguments, const N
         const Value argument = isObject ? Value{m_types.pointerTo(value.type), value.operand} : m_places.load(value);
         if (!argument.type->isPointer()) {
             why = m_builder.unknown(cause, m_places.sampleOf(argument), why);
+            numbers.push_back(argument);
         } else if (!onlyReads && !argument.operand.is(0)) {
             reachesMemory |= m_places.isInMemory(argument);
             giveAway(argument, why, name);
@@ -245,8 +248,14 @@ Value Calls::unknownCall(std::string_view name, const Values& arguments, const N
                         fmt::format("{} is not modelled, so {} memory accesses are not counted", name,
                                     reachesMemory ? "its" : "any"),
                         name);
+    const Type* result = m_types.opaque(fmt::format("the result of {}", name));
+    // Such as `__float2half`. One that ends in `_sync` asks the other lanes too.
+    const bool isPure
+        = name.starts_with("__") && !name.ends_with("_sync") && !numbers.empty() && numbers.size() == arguments.size();
+    if (const auto kept = isPure ? m_dataflow.resultOf(name, numbers, result, node) : std::nullopt)
+        return *kept;
     why.origins = 0;
-    return {m_types.opaque(fmt::format("the result of {}", name)), why};
+    return {result, why};
 }
 
 /// An unknown function may write through a pointer that it is given.

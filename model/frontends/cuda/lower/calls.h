@@ -46,6 +46,7 @@ private:
     Arrays& m_arrays;
     MemoryAccesses& m_accesses;
     Places& m_places;
+    Dataflow& m_dataflow;
     HostRules* m_host; ///< null in device code
     Library& m_library;
     Expressions& m_expressions;

@@ -15,6 +15,7 @@ Conversions::Conversions(Lowering& parts)
     , m_overloads(parts.overloads)
     , m_unknowns(parts.unknowns)
     , m_places(parts.places)
+    , m_dataflow(parts.dataflow)
     , m_host(parts.host)
     , m_initializers(parts.initializers)
     , m_inliner(parts.inliner)
@@ -45,6 +46,8 @@ Value Conversions::convert(Value value, const Type* to, const Node& node, bool i
 
     const bool fromUnknown = from.isOpaque() || from.isSmallFloat;
     if (fromUnknown || to->isOpaque() || (to->isSmallFloat && from.isScalar())) {
+        if (const auto kept = m_dataflow.resultOf("a conversion to " + to->name, {value}, to, node))
+            return *kept;
         const int cause = m_unknowns.cause(node, "a value of {}", fromUnknown ? from.name : to->name);
         return m_places.unknownValue(to, node, m_builder.unknown(cause, value.operand));
     }

@@ -33,6 +33,7 @@ private:
     Overloads& m_overloads;
     Unknowns& m_unknowns;
     Places& m_places;
+    Dataflow& m_dataflow;
     HostRules* m_host; ///< null in device code
     Initializers& m_initializers;
     Inliner& m_inliner;

@@ -84,7 +84,8 @@ Values Initializers::itemsOf(const Value& list)
 
 void Initializers::initializeByDefault(const Value& target, VariableNode declaration)
 {
-    m_places.clobber(target.operand, m_unknowns.because(declaration, "{}, which has no value yet", declaration.name()));
+    m_places.clobber(target.operand,
+                     m_unknowns.lackOfValue(declaration, "{}, which has no value yet", declaration.name()));
     if (hasInitializers(*target.type))
         initialize(target, {}, declaration);
 }

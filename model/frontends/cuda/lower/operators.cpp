@@ -24,6 +24,7 @@ Operators::Operators(Lowering& parts)
     , m_unknowns(parts.unknowns)
     , m_accesses(parts.accesses)
     , m_places(parts.places)
+    , m_dataflow(parts.dataflow)
     , m_host(parts.host)
     , m_identifiers(parts.identifiers)
     , m_expressions(parts.expressions)
@@ -189,7 +190,7 @@ Value Operators::arithmetic(std::string_view text, Value left, Value right, cons
     if (m_host && b->isOpaque() && op == Op::Add)
         return m_host->advanced(right, left, op);
     if (!a->isScalar() || !b->isScalar() || a->isSmallFloat || b->isSmallFloat)
-        return unknownArithmetic(op, left, right, node);
+        return unknownArithmetic(text, left, right, node);
 
     const bool needsIntegers = op >= Op::Rem && op <= Op::Shr;
     if (needsIntegers && (!a->isInteger() || !b->isInteger()))
@@ -206,15 +207,18 @@ Value Operators::arithmetic(std::string_view text, Value left, Value right, cons
 }
 
 /// On halves, vectors and the types of libraries.
-Value Operators::unknownArithmetic(Op op, const Value& left, const Value& right, const Node& node)
+Value Operators::unknownArithmetic(std::string_view text, const Value& left, const Value& right, const Node& node)
 {
     const Type* type = left.type;
     if (left.type->isScalar())
         type = right.type->isScalar() ? m_types.common(left.type, right.type) : right.type;
+    const Type* result = isComparison(*operatorNamed(text)) ? m_types.of(Scalar::Bool) : type;
+    if (const auto kept = m_dataflow.resultOf(fmt::format("{} on {}", text, type->name), {left, right}, result, node))
+        return *kept;
     const Operand second = m_places.sampleOf(right);
     const Operand first = m_places.sampleOf(left);
     const Operand why = m_builder.unknown(m_unknowns.cause(node, "arithmetic on {}", type->name), first, second);
-    return m_places.unknownValue(isComparison(op) ? m_types.of(Scalar::Bool) : type, node, why);
+    return m_places.unknownValue(result, node, why);
 }
 
 Value Operators::pointerArithmetic(std::string_view text, const Value& left, const Value& right, const Node& node)

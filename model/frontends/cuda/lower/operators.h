@@ -28,7 +28,7 @@ private:
     Value addressOf(UnaryNode node);
     Value logical(BinaryNode node);
     Value integer(std::int64_t value) const;
-    Value unknownArithmetic(Op op, const Value& left, const Value& right, const Node& node);
+    Value unknownArithmetic(std::string_view text, const Value& left, const Value& right, const Node& node);
 
     TypeTable& m_types;
     const Mode& m_mode;
@@ -39,6 +39,7 @@ private:
     Unknowns& m_unknowns;
     MemoryAccesses& m_accesses;
     Places& m_places;
+    Dataflow& m_dataflow;
     HostRules* m_host; ///< null in device code
     Identifiers& m_identifiers;
     Expressions& m_expressions;

@@ -74,6 +74,8 @@ Globals::Globals(Semantics& parts)
 {
     for (const Node* item : m_unit.items())
         add(*item);
+    for (const Node* item : m_unit.prelude)
+        add(*item);
 }
 
 void Globals::add(const Node& item)

@@ -26,6 +26,7 @@ Places::Places(Storage& parts)
     , m_arrays(parts.arrays)
     , m_contents(parts.contents)
     , m_accesses(parts.accesses)
+    , m_dataflow(parts.dataflow)
 {
 }
 
@@ -143,7 +144,7 @@ void Places::store(const Value& target, const Value& value)
         return put(target, {0, target.type->scalar}, value.operand);
     const std::vector<int>& origins = m_builder.members(target.operand.origins);
     const bool mayBeVariable = !origins.empty() && !isArrayOrigin(origins.front());
-    if (!value.isLvalue || !(mayBeVariable || isShared))
+    if (!value.isLvalue || !(mayBeVariable || isShared || m_dataflow.isKept()))
         return;
 
     // All is read before anything is written, since the two may overlap.
@@ -166,6 +167,8 @@ Operand Places::fetch(const Value& place, const Leaf& leaf)
 
     // It starts unknown, and each origin overrides it for the lanes that point there.
     Operand value = m_builder.unknown(causeOfLoad(place));
+    if (isInMemory(place))
+        value = m_dataflow.read(address, leaf.type, value, place.source->span).value_or(value);
     for (int origin : origins) {
         if (!isArrayOrigin(origin))
             value = m_builder.read(variableOfOrigin(origin), address, leaf.type, value);
@@ -173,7 +176,7 @@ Operand Places::fetch(const Value& place, const Leaf& leaf)
             value = fromContents(origin, place, address, leaf.type, value);
     }
     // A volatile value is there to be changed by another warp at any time.
-    if (!isFloat(leaf.type) && !place.isVolatile && m_accesses.isIn(Space::Shared, place)
+    if (!isFloat(leaf.type) && !place.isVolatile && !m_dataflow.isKept() && m_accesses.isIn(Space::Shared, place)
         && !m_contents.has(origins.front())) {
         value = m_builder.emit({.op = Op::SharedRead, .type = leaf.type, .target = m_accesses.sharedTargetOf(place)},
                                address, value, {}, true);
@@ -213,7 +216,8 @@ Operand Places::fromContents(int array, const Value& place, Operand address, Sca
     if (!isOnlyOrigin && info.space != Space::Global)
         return otherwise;
 
-    const Operand stale = m_unknowns.because(*place.source, loadedAfterStore, info.name);
+    const Operand stale
+        = m_dataflow.isKept() ? otherwise : m_unknowns.because(*place.source, loadedAfterStore, info.name);
     const Operand held = m_contents.valueAt(array, address, type, otherwise, stale);
     const Operand distance
         = m_builder.compute(Op::Sub, Scalar::U64, address, constant(static_cast<std::int64_t>(info.origin)));
@@ -225,6 +229,9 @@ Operand Places::fromContents(int array, const Value& place, Operand address, Sca
 
 void Places::put(const Value& place, const Leaf& leaf, Operand value)
 {
+    if (m_dataflow.isKept() && isInMemory(place))
+        m_dataflow.write(m_builder.compute(Op::Add, Scalar::I64, place.operand, constant(leaf.offset)), leaf.type,
+                         value, place.source->span);
     // A pointer would lose its origins on the way, so it is not followed.
     if (!isFloat(leaf.type) && !value.origins && !place.type->isPointer() && m_accesses.isIn(Space::Shared, place)) {
         const Operand address = m_builder.compute(Op::Add, Scalar::I64, place.operand, constant(leaf.offset));

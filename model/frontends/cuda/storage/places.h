@@ -53,6 +53,7 @@ private:
     Arrays& m_arrays;
     Contents& m_contents;
     MemoryAccesses& m_accesses;
+    Dataflow& m_dataflow;
 };
 
 } // namespace coalescope::cuda

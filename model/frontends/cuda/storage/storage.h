@@ -8,6 +8,7 @@
 #include "model/frontends/cuda/storage/arrays.h"
 #include "model/frontends/cuda/storage/checkpoints.h"
 #include "model/frontends/cuda/storage/contents.h"
+#include "model/frontends/cuda/storage/dataflow.h"
 #include "model/frontends/cuda/storage/memoryaccesses.h"
 #include "model/frontends/cuda/storage/places.h"
 #include "model/frontends/cuda/storage/unknowns.h"
@@ -23,6 +24,7 @@ struct Storage : Semantics {
     Contents contents{*this};
     MemoryAccesses accesses{*this};
     Places places{*this};
+    Dataflow dataflow{*this};
     Checkpoints checkpoints{*this};
 };
 

@@ -8,6 +8,7 @@ namespace coalescope::cuda {
 class Arrays;
 class Checkpoints;
 class Contents;
+class Dataflow;
 class MemoryAccesses;
 class Places;
 class Unknowns;

@@ -31,6 +31,13 @@ int Unknowns::cause(const Node& node, std::string_view what, std::string_view na
     return found->second;
 }
 
+Operand Unknowns::lackOfValue(const Node& node, std::string_view what, std::string_view name)
+{
+    const int lack = cause(node, what, name);
+    m_program.causes[lack].isLackOfValue = true;
+    return m_builder.unknown(lack);
+}
+
 Operand Unknowns::because(const Node& node, std::string_view what, std::string_view name)
 {
     return m_builder.unknown(cause(node, what, name));

@@ -20,6 +20,8 @@ public:
     /// `what` has a `{}` for the name. Giving contents to `arrays` would make the value known.
     int cause(const Node& node, std::string_view what, std::string_view name, const std::vector<int>& arrays = {});
     Operand because(const Node& node, std::string_view what, std::string_view name);
+    /// For a variable that is declared without a value.
+    Operand lackOfValue(const Node& node, std::string_view what, std::string_view name);
     Operand resultOf(const Node& call, std::string_view function)
     {
         return because(call, "the result of {}", function);

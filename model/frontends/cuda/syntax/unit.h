@@ -24,6 +24,7 @@ struct Unit {
     std::shared_ptr<Source> source = std::make_shared<Source>();
     std::vector<Token> tokens; ///< of the first part of the source, after preprocessing
     const Node* root = nullptr; ///< a Group of all that stands at file scope or in a namespace; a pattern has none
+    Nodes prelude; ///< definitions that stand in for a library's
     std::vector<Using> usings;
     std::deque<Node> nodes;
     std::deque<std::string> strings;
