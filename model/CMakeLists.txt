@@ -33,7 +33,8 @@ coalescope_folder(coalescope_model text dim3text.cpp encoding.cpp linediff.cpp t
 coalescope_folder(coalescope_model json dim3json.cpp jsonfield.cpp jsonparser.cpp)
 coalescope_folder(coalescope_model memory
     architecture.cpp architecturefile.cpp cachemodel.cpp catalog.cpp countcache.cpp elementtype.cpp gpunames.cpp
-    launchlimits.cpp metrics.cpp relayout.cpp request.cpp rules.cpp swizzle.cpp)
+    launchlimits.cpp metrics.cpp request.cpp rules.cpp)
+coalescope_folder(coalescope_model relayout relayout.cpp swizzle.cpp)
 coalescope_folder(coalescope_model explain
     bankdiagnosis.cpp diagnosis.cpp keyfigures.cpp steps.cpp transferdiagnosis.cpp)
 coalescope_folder(coalescope_model program/ir
@@ -50,9 +51,9 @@ coalescope_folder(coalescope_model frontends/layout
     tritonreader.cpp tritonshared.cpp tritonthreads.cpp writelayout.cpp)
 coalescope_folder(coalescope_model frontends/ptx instruction.cpp)
 coalescope_folder(coalescope_model frontends/cuda/syntax
-    includes.cpp keywords.cpp lexer.cpp literal.cpp lookahead.cpp macros.cpp nodeviews.cpp parsedeclaration.cpp
-    parseexpression.cpp parselaunch.cpp parser.cpp parsestatement.cpp parsetype.cpp prelude.cpp preprocessor.cpp
-    tokencursor.cpp)
+    keywords.cpp lexer.cpp literal.cpp lookahead.cpp nodeviews.cpp parsedeclaration.cpp parseexpression.cpp
+    parselaunch.cpp parser.cpp parsestatement.cpp parsetype.cpp prelude.cpp tokencursor.cpp)
+coalescope_folder(coalescope_model frontends/cuda/preprocess includes.cpp macros.cpp preprocessor.cpp)
 coalescope_folder(coalescope_model frontends/cuda/context
     budget.cpp parametervalues.cpp reporter.cpp type.cpp typetable.cpp)
 coalescope_folder(coalescope_model frontends/cuda/sema

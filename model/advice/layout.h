@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/advice/subject/rewrite.h"
-#include "model/memory/swizzle.h"
 #include "model/program/ir/kernel.h"
+#include "model/relayout/swizzle.h"
 
 namespace coalescope {
 

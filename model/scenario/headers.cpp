@@ -3,7 +3,7 @@
 
 #include "model/scenario/headers.h"
 
-#include "model/frontends/cuda/syntax/includes.h"
+#include "model/frontends/cuda/preprocess/includes.h"
 #include "model/program/ir/limits.h"
 #include "model/support/paths.h"
 #include "model/text/textfile.h"

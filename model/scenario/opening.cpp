@@ -185,6 +185,14 @@ Opened openAny(const Input& input, const Scenario& current)
 
 } // namespace
 
+void openInTile(Scenario& scenario, const TileInput& tile)
+{
+    scenario = withInput(Opened::Kind::Tile, InputKind::Tile, scenario).scenario;
+    scenario.input.tile = tile;
+    scenario.view = View::Request;
+    std::erase_if(scenario.comparison, [](const Pane& pane) { return pane.pinned || pane.access; });
+}
+
 Input inputAt(const std::string& path)
 {
     static const Input standardInput = Input::fromStandardInput();

@@ -11,6 +11,9 @@ constexpr std::uint64_t largestDocument = std::uint64_t{64} << 20;
 /// A file or folder, or standard input for "-".
 Input inputAt(const std::string& path);
 
+/// Makes the tile the input in use. A comparison keeps only its further GPUs.
+void openInTile(Scenario& scenario, const TileInput& tile);
+
 struct Opened {
     enum class Kind { Scenario, Figure, Architecture, Pattern, Tile, AddressList, Source, Trace };
 

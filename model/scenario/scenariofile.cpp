@@ -144,7 +144,7 @@ int versionNeededBy(const Scenario& scenario)
 {
     const auto isNewInput = [](const UserInput& input) {
         return input.kernelOptions.context != SourceContext() || !input.kernelOptions.shapes.empty()
-            || !input.patternOptions.shapes.empty() || input.kind == InputKind::Tile || input.tile != TileInput()
+            || !input.patternOptions.shapes.empty() || input.tile != TileInput()
             || !input.kernelOptions.relayouts.empty() || !input.patternOptions.relayouts.empty()
             || !input.trace.relayout.empty();
     };

@@ -13,6 +13,7 @@ coalescope_suites(gui_tests
     reloadtest.cpp
     teachingwindowtest.cpp
     tracewindowtest.cpp
+    tilewindowtest.cpp
     whatifwindowtest.cpp)
 target_compile_definitions(gui_tests PRIVATE
     COALESCOPE_CMAKE="${CMAKE_COMMAND}" COALESCOPE_BUILD_DIR="${PROJECT_BINARY_DIR}")

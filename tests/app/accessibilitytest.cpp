@@ -93,7 +93,7 @@ private slots:
         QTest::newRow("lanes") << QStringList{"Ctrl+L"} << "";
         QTest::newRow("comparison") << QStringList{"Ctrl+B", "Ctrl+G"} << "";
         QTest::newRow("kernel") << QStringList{"Ctrl+F"} << "tests/data/h100/kernels/transpose_tiled.cu";
-        QTest::newRow("no trace") << QStringList{"Ctrl+4"} << "";
+        QTest::newRow("no trace") << QStringList{"Ctrl+5"} << "";
         QTest::newRow("trace") << QStringList() << "tests/data/traces/nvbit-1.5.log";
         QTest::newRow("lesson") << QStringList() << "resources/lessons/offsets.coalescope";
         QTest::newRow("presenting") << QStringList{"F5"} << "resources/lessons/offsets.coalescope";
@@ -181,7 +181,7 @@ private slots:
     void tabIndentsCodeButDoesNotTrap()
     {
         WindowDriver user;
-        user.press("Ctrl+3");
+        user.press("Ctrl+4");
         QWidget* editor = user.find("Kernel source");
         editor->setFocus();
         const std::size_t length = user.scenario().input.source.size();

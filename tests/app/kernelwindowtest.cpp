@@ -116,7 +116,7 @@ private slots:
     {
         WindowDriver user;
         const QString head = "// launch: grid=1 block=64\n__global__ void k(float* a) { a[threadIdx.x] = 0; ";
-        user.press("Ctrl+3");
+        user.press("Ctrl+4");
         user.paste("Kernel source", head + "}");
         user.click("Next warp");
         user.click("Previous warp");

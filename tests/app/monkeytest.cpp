@@ -69,7 +69,7 @@ private:
     void pressKeys()
     {
         const QString keys
-            = oneOf({"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+B", "Ctrl+G", "Ctrl+L",
+            = oneOf({"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+2", "Ctrl+4", "Ctrl+5", "Ctrl+B", "Ctrl+G", "Ctrl+L",
                      "Ctrl+J", "Ctrl+Right", "Ctrl+Shift+C", "Ctrl+E", "F8", "F9", "Ctrl+Shift+H", "Esc"});
         m_user.window.activateWindow();
         QCoreApplication::processEvents();

@@ -37,16 +37,6 @@ class WhatIfWindowTest : public QObject {
     }
 
 private slots:
-    void theLayoutPageStartsWithTheArrayInThePicture()
-    {
-        WindowDriver user;
-        user.drop(user.write("two.cu",
-                             "// launch: grid=1 block=32\n__global__ void k() {\n__shared__ float "
-                             "first[32][32];\n__shared__ float second[32][32];\n"
-                             "first[0][threadIdx.x] = 0;\nsecond[threadIdx.x][0] = 0;\n}\n"));
-        openTab(user, "Layout");
-        QCOMPARE(user.find<QComboBox>("Layout of")->currentText(), "second");
-    }
 
     void aSlowSweepClearsTheOldChartAndCanBeCancelled()
     {
@@ -139,25 +129,6 @@ private slots:
         VERIFY_CONTAINS(user.picture(), "Loads: 50% per request, 94% after L1");
         user.choose("GPU", "sm_13");
         VERIFY_CONTAINS(user.picture(), "no cache to help");
-    }
-
-    void layoutControlsRewriteEveryAccess()
-    {
-        WindowDriver user;
-        user.drop(asQString(sourcePath("tests/data/h100/kernels/transpose_tiled.cu")));
-        const Scenario before = user.scenario();
-        openTab(user, "Layout");
-        user.type("Row padding", "1");
-        QCOMPARE(conflicts(user), 0U);
-        user.type("Row padding", "0");
-        user.type("Swizzle B", "4");
-        QCOMPARE(conflicts(user), 2048U);
-        user.press("Ctrl+Z");
-        QVERIFY(user.scenario().input == before.input);
-
-        user.drop(asQString(sourcePath("tests/data/h100/kernels/molecules_aos.cu")));
-        user.choose("Struct layout", "Struct of arrays");
-        QCOMPARE(user.window.workspace().evaluator.report()->totals.at(Space::Global, Operation::Load).sectors, 384U);
     }
 
     void applyingAFixIsOneUndoStep()

@@ -3,6 +3,7 @@
 #include "app/window/shell/mainwindow.h"
 #include "app/window/shell/themechoice.h"
 #include "app/window/stage/stage.h"
+#include "model/inputs/tile/tileedits.h"
 #include "model/lessons/course.h"
 #include "views/widgets/inputs/parametersliders.h"
 #include "views/widgets/picture/transport.h"
@@ -76,6 +77,17 @@ int main(int argc, char** argv)
             report(name + ": a step", [&](int value) { window.stage().transport().seek(value % 30); });
         }
     }
+    workspace.document.reset({.input = {.kind = InputKind::Tile,
+                                        .tile = {.layout = "(128,64):(64,1)",
+                                                 .type = "half",
+                                                 .uses = {{"store(lane/8, lane%8*8):16"}, {"ldmatrix.x4"}}}}});
+    report("a tile of 128 × 64 halves: a slider", [&](int value) {
+        workspace.document.apply({"Slide", [&](Scenario& scenario) {
+                                      changePlainly(scenario.input.tile, [&](PlainLayout& plain) {
+                                          plain.swizzles = {{1 + value % 3, 3, 3}};
+                                      });
+                                  }});
+    });
     QTest::qWait(500);
     const std::clock_t before = std::clock();
     QTimer::singleShot(3000, [] { QCoreApplication::exit(); });

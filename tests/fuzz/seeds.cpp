@@ -74,6 +74,22 @@ std::vector<std::string> patternSeeds()
     return seeds;
 }
 
+std::vector<std::string> tileSeeds()
+{
+    std::vector<std::string> seeds;
+    for (const Json& pair : parseJson(samplesIn("tests/data/h100/tiles", ".json").at(0)))
+        seeds.push_back(pair["use"].get<std::string>() + '\n' + pair["layout"].get<std::string>());
+    const Json vectors = parseJson(samplesIn("tests/data/layouts", ".json").at(0));
+    for (std::size_t i = 0; i < vectors.size(); i += 4)
+        seeds.push_back("load(0, 0)\n" + vectors[i]["text"].get<std::string>());
+    return seeds;
+}
+
+std::vector<std::string> relayoutSeeds()
+{
+    return {"pad:1", "pad:-1@33+swizzle:3,2,3", "transpose:32x32+pad:4", "swizzle:2,1,-3"};
+}
+
 std::vector<std::string> addressListSeeds()
 {
     using namespace std::string_literals;

@@ -7,6 +7,8 @@ namespace coalescope::fuzz {
 
 std::vector<std::string> kernelSeeds();
 std::vector<std::string> patternSeeds();
+std::vector<std::string> tileSeeds();
+std::vector<std::string> relayoutSeeds();
 std::vector<std::string> addressListSeeds();
 std::vector<std::string> traceSeeds(TraceFormat format);
 std::vector<std::string> packedSeeds();

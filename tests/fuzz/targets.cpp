@@ -1,9 +1,13 @@
 #include "tests/fuzz/targets.h"
 
+#include "model/advice/tiles/layoutgrid.h"
 #include "model/analysis/reportjson.h"
 #include "model/analysis/reporttext.h"
 #include "model/analysis/reuse.h"
+#include "model/analysis/verify.h"
 #include "model/explain/steps.h"
+#include "model/frontends/layout/readlayout.h"
+#include "model/frontends/layout/writelayout.h"
 #include "model/inputs/trace/trace.h"
 #include "model/lessons/lesson.h"
 #include "model/lessons/quantity.h"
@@ -90,6 +94,39 @@ void pattern(std::string_view bytes, const Job& job)
                          .when = fields[1],
                          .base = parseInteger(fields[2]).value_or(0)};
     evaluate({.gpu = gpuFor(bytes), .input = {.pattern = access, .patternOptions = {.block = Dim3{12, 4}}}}, job);
+}
+
+/// The first line is an access, and the rest a layout.
+void tile(std::string_view bytes, const Job& job)
+{
+    const std::string text = decodeText(bytes);
+    const std::size_t end = std::min(text.find('\n'), text.size());
+    const TileInput input{
+        .layout = text.substr(end), .type = "half", .shape = {16, 64}, .uses = {{text.substr(0, end)}}};
+    const Layout read = readLayout(input.layout, {2, input.shape});
+    if (read.threads) {
+        read.threads->elementOf(read.threads->warps() - 1, read.threads->lanes() - 1, read.threads->registers() - 1);
+        return;
+    }
+    for (const LayoutNotation& notation : layoutNotations())
+        notation.write(*read.tile, elementTypeNamed(typeOfBytes(read.elementBytes)));
+    evaluate({.gpu = gpuFor(bytes), .input = {.kind = InputKind::Tile, .tile = input}}, job);
+    layoutGridOf(input, {gpuFor(bytes)}, job);
+}
+
+void relayout(std::string_view bytes, const Job& job)
+{
+    const UserInput input{.kind = InputKind::Kernel,
+                          .source = "__shared__ float s[32][32]; *(float2*)&s[threadIdx.x][2] = float2();",
+                          .kernelOptions = {.relayouts = {{"s", decodeText(bytes)}}}};
+    evaluate({.input = input}, job);
+}
+
+void verify(std::string_view bytes, const Job& job)
+{
+    const UserInput input{.kind = InputKind::Kernel, .source = decodeText(bytes)};
+    require(verifyEdit(input, input, GpuChoice().resolve(), {.budget = 30'000}, job).same != false,
+            "a kernel does not differ from itself");
 }
 
 void addressList(std::string_view bytes, const Job& job)
@@ -189,6 +226,9 @@ void architecture(std::string_view bytes, const Job& job)
 constexpr std::array allTargets{
     Target{"kernel", kernel, kernelSeeds},
     Target{"pattern", pattern, patternSeeds},
+    Target{"tile", tile, tileSeeds},
+    Target{"relayout", relayout, relayoutSeeds},
+    Target{"verify", verify, kernelSeeds},
     Target{"addresses", addressList, addressListSeeds},
     traceTarget<TraceFormat::RequestFile>("requests"),
     traceTarget<TraceFormat::Csv>("csv"),

@@ -33,19 +33,6 @@ private slots:
         QCOMPARE(conflictsOf(session), transposeConflicts);
     }
 
-    void layoutTrialsReplaceEachOther()
-    {
-        ScriptedSession session(transpose());
-        QVERIFY(session.layout.follow());
-        QVERIFY(session.layout.attempt({.array = "tile", .padding = 1})->isApplied);
-        QVERIFY(session.layout.attempt({.array = "tile", .padding = 2})->isApplied);
-        session.settle();
-        // Rows of 34 words put two lanes in each even bank; 1 + 2 more would have none.
-        QCOMPARE(conflictsOf(session), 64U * 32);
-        session.undo();
-        QCOMPARE(session.scenario().input.source, transpose().input.source);
-    }
-
     void aPinnedPaneKeepsItsCost()
     {
         ScriptedSession session(patternScenario("threadIdx.x * 8"));

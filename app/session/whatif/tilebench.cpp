@@ -3,6 +3,7 @@
 #include "app/session/document/workspace.h"
 #include "model/advice/tilefixes.h"
 #include "model/inputs/tile/tileedits.h"
+#include "model/scenario/opening.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
 #include "model/workloads/tileofarray.h"
@@ -41,15 +42,7 @@ void TileBench::open()
     m_errand.start([this, scenario = m_workspace.evaluator.scenario(),
                     shown = m_workspace.evaluator.live().shown](const Job& job, const LatestJob::Post& post) {
         post([this, tile = tileOfArray(scenario.input, scenario.gpu, shown, {job.cancel})] {
-            m_workspace.document.apply({"Open in Tile", [&](Scenario& edited) {
-                                            edited.input.kind = InputKind::Tile;
-                                            edited.input.tile = tile;
-                                            edited.selection = {};
-                                            edited.view = View::Request;
-                                            edited.title.clear();
-                                            std::erase_if(edited.comparison,
-                                                          [](const Pane& pane) { return pane.pinned || pane.access; });
-                                        }});
+            m_workspace.document.apply({"Open in Tile", [&](Scenario& edited) { openInTile(edited, tile); }});
         });
     });
 }

@@ -66,7 +66,7 @@ KernelPage::KernelPage(InputKind kind, Workspace& workspace, Stage& stage)
     splitter->setHandleWidth(1);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(code);
-    splitter->addWidget(scrolled(makeSettings()));
+    splitter->addWidget(scrolled(makeSettings(kind)));
     splitter->setSizes({800, 1200});
     makeColumn(this)->addWidget(splitter);
 
@@ -80,7 +80,7 @@ KernelPage::KernelPage(InputKind kind, Workspace& workspace, Stage& stage)
     connectEditors();
 }
 
-QWidget* KernelPage::makeSettings()
+QWidget* KernelPage::makeSettings(InputKind kind)
 {
     auto* settings = new QWidget;
     QVBoxLayout* column = makeColumn(settings, metrics::panelPadding);
@@ -88,8 +88,8 @@ QWidget* KernelPage::makeSettings()
     column->addWidget(m_kernel);
     column->addLayout(makeRow({makeLabel("Grid"), m_grid, makeLabel("Block"), m_block}));
     for (QWidget* widget : std::initializer_list<QWidget*>{
-             m_contents, m_parameters,
-             new LaunchSection(InputKind::Kernel, "Warps of the kernel", m_workspace, m_stage), m_merge, m_mergeNote})
+             m_contents, m_parameters, new LaunchSection(kind, "Warps of the kernel", m_workspace, m_stage), m_merge,
+             m_mergeNote})
         column->addWidget(widget);
     auto* include = named(new QPushButton("Add include folder…"), "Add include folder");
     include->setToolTip("Reads the headers that this source includes from a folder");

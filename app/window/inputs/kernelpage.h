@@ -26,7 +26,7 @@ public:
     void setLecture(bool lecture) override;
 
 private:
-    QWidget* makeSettings();
+    QWidget* makeSettings(InputKind kind);
     void connectEditors();
     void addIncludeFolder();
     bool isInEditor(const Place& place) const;

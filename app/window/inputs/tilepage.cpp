@@ -48,6 +48,8 @@ void TilePage::showInput()
         m_panel->setInput(m_workspace.document.scenario().input.tile);
         m_uses->setUses(m_workspace.document.scenario().input.tile.uses);
     }
+    // A quick result comes before the cards that it belongs on.
+    showResult();
     showError();
 }
 

@@ -143,7 +143,8 @@ void MainWindow::restoreLayout()
 /// Code and traces need a wider panel than a pattern does. Each width is remembered.
 void MainWindow::fitInputSide()
 {
-    const bool wide = !typeOf(workspace().document.scenario().input).isOneAccess;
+    const InputType& type = typeOf(workspace().document.scenario().input);
+    const bool wide = type.hasSource || type.isRecorded;
     if (m_wideInput == wide)
         return;
     m_wideInput = wide;

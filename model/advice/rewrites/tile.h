@@ -2,7 +2,7 @@
 
 #include "model/advice/subject/edits.h"
 #include "model/advice/subject/uses.h"
-#include "model/memory/swizzle.h"
+#include "model/relayout/swizzle.h"
 
 namespace coalescope::advice {
 

@@ -3,7 +3,7 @@
 // Layouts in the notations of CuTe, Triton and TMA. Each reader gives one of two maps: a TileLayout says where an
 // element lies, and a ThreadLayout says who holds it. Start at readlayout.h.
 
-#include "model/memory/swizzle.h"
+#include "model/relayout/swizzle.h"
 
 #include <cstdint>
 #include <vector>

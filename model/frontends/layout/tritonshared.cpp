@@ -74,7 +74,8 @@ Layout matrixShared(const Attribute& attribute, const LayoutContext& context)
     const std::int64_t span = attribute["swizzlingByteWidth"].number;
     const Extents& shape = context.shape;
     checkElements(shape);
-    const bool isTransposed = attribute.numberOr("transposed", 0) && shape.size() > 1;
+    // Without a swizzle, Triton stores a transposed tensor by rows all the same.
+    const bool isTransposed = attribute.numberOr("transposed", 0) && shape.size() > 1 && span != 0;
     Extents order = rowMajorOrder(shape.size());
     if (isTransposed)
         std::swap(order[0], order[1]);

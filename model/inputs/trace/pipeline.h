@@ -2,7 +2,7 @@
 
 #include "model/inputs/trace/chunkreader.h"
 #include "model/inputs/trace/records/recordcounter.h"
-#include "model/memory/relayout.h"
+#include "model/relayout/relayout.h"
 #include "model/support/diagnostic.h"
 #include "model/support/job.h"
 

@@ -7,7 +7,7 @@
 #include "model/inputs/trace/bytes/input.h"
 #include "model/inputs/trace/summary.h"
 #include "model/memory/architecture.h"
-#include "model/memory/relayout.h"
+#include "model/relayout/relayout.h"
 #include "model/support/diagnostic.h"
 #include "model/support/job.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/memory/architecture.h"
-#include "model/memory/relayout.h"
 #include "model/program/ir/kerneloptions.h"
+#include "model/relayout/relayout.h"
 #include "model/support/diagnostic.h"
 #include "model/support/dim3.h"
 

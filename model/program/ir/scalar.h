@@ -66,7 +66,7 @@ enum class Op : std::uint8_t {
     SharedWrite, ///< `b` to address `a`
     SharedForget, ///< `number` bytes at address `a` become unknown
     // These three are only in a program for a proof, and make no request either.
-    Read, ///< the value at address `a`; `b` where that is a variable's
+    Read, ///< the value at address `a`, in array `target` unless that is -1; `b` where the address is a variable's
     Write, ///< `b` to address `a`
     Update, ///< the same for an atomic, which combines the two by the Op that is `number`
     Access, ///< at address `a + number`; `target` is its note and, once linked, its site; `b` and `c` count loops

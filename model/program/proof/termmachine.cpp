@@ -167,12 +167,16 @@ Term TermMachine::valueOf(Warp& warp, const ProgramStep& step, int lane)
         return warp.guards[from].is(0) ? lanesOf(warp, step.c)[lane] : lanesOf(warp, step.a)[from];
     }
     case Op::Read: {
+        if (const auto gathered = a.isNumber() ? std::nullopt : m_store.readAnywhere(step.target, a, step.type))
+            return *gathered;
         const std::int64_t address = numberIn(a, step, "an address");
         if (ir::regionOf(address) == ir::variableRegion)
             return b;
         return m_terms.assuming(warp.guards[lane], m_store.read(address, step.type, visitOf(warp, lane)));
     }
-    default: return Term::unknown(step.target);
+    default:
+        return m_program.causes[step.target].isLackOfValue ? Term{.kind = Term::Kind::Unset}
+                                                           : Term::unknown(step.target);
     }
 }
 
@@ -207,9 +211,7 @@ void TermMachine::assign(Warp& warp, const ProgramStep& step, ir::Register targe
     const Term& guard = warp.guards[lane];
     const bool isWhole = guard.is(1) || step.depth < 0 || warp.constructs[step.depth].entered[lane] == guard;
     Term& held = lanesOf(warp, target)[lane];
-    // The other arm will most likely fill the gap.
-    const bool hadNone = held.isUnknown() && m_program.causes[held.bits].isLackOfValue;
-    held = isWhole ? value : m_terms.select(guard, value, hadNone ? Term{.kind = Term::Kind::Unset} : held);
+    held = isWhole ? value : m_terms.select(guard, value, held);
 }
 
 Term TermMachine::gather(Warp& warp, const ProgramStep& step, int lane)

@@ -110,6 +110,20 @@ Term TermStore::read(std::int64_t address, ir::Scalar type, const Visit& visit)
     return m_terms.as(type, m_terms.joined(std::span(pieces).first(static_cast<std::size_t>(count)), m_grain));
 }
 
+std::optional<Term> TermStore::readAnywhere(int array, const Term& address, ir::Scalar type)
+{
+    if (array < 0 || m_version.arrays[array].mayBeWritten || m_version.arrays[array].move)
+        return std::nullopt;
+    const ArrayInfo& info = m_version.kernel.arrays[array];
+    if (info.space == Space::Shared)
+        return std::nullopt;
+    const std::int64_t start
+        = static_cast<std::int64_t>(info.space == Space::Global ? info.origin : info.start) + ir::biasOf(info.space);
+    const Term offset = m_terms.compute(ir::Op::Add, ir::Scalar::I64, address, Term::number(-start));
+    return m_terms.apply("a load", type, {Location{m_version.arrays[array].shared}.key(), 0, Term::Kind::Input},
+                         offset);
+}
+
 void TermStore::checkWrite(const Found& old, const Term& term, ir::Op update, std::int64_t address, const Visit& visit)
 {
     const Cell& cell = *old.cell;

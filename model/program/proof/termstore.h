@@ -26,6 +26,8 @@ public:
 
     // These throw CannotTell for an address in no array.
     Term read(std::int64_t address, ir::Scalar type, const Visit& visit);
+    /// At an address that depends on the data. Nothing unless the array is known and keeps its contents.
+    std::optional<Term> readAnywhere(int array, const Term& address, ir::Scalar type);
     /// Where the guard does not hold, memory stays as it is. `update` is the operation of an atomic, or Nothing.
     void write(std::int64_t address, ir::Scalar type, const Term& value, const Term& guard, ir::Op update,
                const Visit& visit);

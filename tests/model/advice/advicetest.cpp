@@ -11,13 +11,15 @@ class AdviceTest : public QObject {
     static QString adviceFor(const UserInput& input, const GpuChoice& gpu = {})
     {
         std::string text;
-        const std::vector<Fix> fixes = suggestFixes(input, gpu);
-        const auto rank = [](const Fix& fix) { return std::pair(fix.after.sum().excess(), fix.rewrite.memoryBytes); };
+        const std::vector<Fix> fixes = suggestFixes(input, {gpu});
+        const auto rank
+            = [](const Fix& fix) { return std::pair(fix.costs[0].after.sum().excess(), fix.rewrite.memoryBytes); };
         for (const Fix& fix : fixes) {
             UserInput alone = input;
             (input.kind == InputKind::Pattern ? alone.pattern.index : alone.source) = fix.source;
-            const bool holds = alone == fix.rewrite.input && totalsOf(input, gpu) == fix.before
-                && totalsOf(alone, gpu) == fix.after && fix.after.sum().cost() < fix.before.sum().cost()
+            const bool holds = alone == fix.rewrite.input && totalsOf(input, gpu) == fix.costs[0].before
+                && totalsOf(alone, gpu) == fix.costs[0].after
+                && fix.costs[0].after.sum().cost() < fix.costs[0].before.sum().cost()
                 && (&fix == fixes.data() || rank(*(&fix - 1)) <= rank(fix));
             if (!holds || fixes.size() > 5)
                 return asQString("broken: " + fix.source);
@@ -34,7 +36,7 @@ private slots:
         QCOMPARE(adviceFor(input),
                  "Swizzle tile: column ^= row: 63,488 → 0 conflicts · no extra memory\n"
                  "Set PAD to 1: 63,488 → 0 conflicts · 128 B more memory\n");
-        QVERIFY(suggestFixes(input, {}).at(0).exact);
+        QVERIFY(suggestFixes(input, {GpuChoice()}).at(0).exact);
     }
 
     void aCombinedFixStatesEachKindOfMemory()
@@ -44,7 +46,7 @@ private slots:
                                             "__global__ void k(float* out, int h) { __shared__ float tile[32][32];\n"
                                             "out[threadIdx.y * h + threadIdx.x] = tile[threadIdx.x][threadIdx.y]; }");
         VERIFY_CONTAINS(adviceFor(input), "128 B more memory · 16 B more memory per row");
-        const std::vector<Fix> fixes = suggestFixes(input, {});
+        const std::vector<Fix> fixes = suggestFixes(input, {GpuChoice()});
         const auto both
             = std::find_if(fixes.begin(), fixes.end(), [](const Fix& fix) { return fix.memory.size() > 1; });
         QVERIFY(both != fixes.end());
@@ -103,9 +105,9 @@ template <int K = 32> __global__ void k(const half* in, unsigned* out) {
 
     void moleculesBecomeArrays()
     {
-        const Fix fix = suggestFixes(storedKernel("kernels/molecules_aos.cu"), {}).at(0);
-        QCOMPARE(fix.before.at(Space::Global, Operation::Load).sectors, 2304U);
-        QCOMPARE(fix.after.at(Space::Global, Operation::Load).sectors, 384U);
+        const Fix fix = suggestFixes(storedKernel("kernels/molecules_aos.cu"), {GpuChoice()}).at(0);
+        QCOMPARE(fix.costs[0].before.at(Space::Global, Operation::Load).sectors, 2304U);
+        QCOMPARE(fix.costs[0].after.at(Space::Global, Operation::Load).sectors, 384U);
         VERIFY_CONTAINS(fix.rewrite.notes.at(0), "The host must");
     }
 
@@ -114,7 +116,7 @@ template <int K = 32> __global__ void k(const half* in, unsigned* out) {
         for (const std::string name : {"transpose_padded", "transpose_swizzled", "molecules_soa", "gemm_tiled",
                                        "reduce_sequential", "copy_vectorized"})
             QCOMPARE(adviceFor(storedKernel("kernels/" + name + ".cu")), "");
-        QVERIFY(suggestFixes({.kind = InputKind::Trace}, {}).empty());
+        QVERIFY(suggestFixes({.kind = InputKind::Trace}, {GpuChoice()}).empty());
     }
 
     void aCostThatOnlyMovesIsNoFix() { QCOMPARE(adviceFor(kernelAround("out[x * 32 + y] = in[y * 32 + x];")), ""); }
@@ -138,8 +140,8 @@ template <int K = 32> __global__ void k(const half* in, unsigned* out) {
 
     void dynamicMemorySaysHowItGrows()
     {
-        const Fix fix = suggestFixes(storedKernel("kernels/reduce_interleaved.cu"), {}).at(1);
-        QCOMPARE(fix.after.sum().conflicts(), 0U);
+        const Fix fix = suggestFixes(storedKernel("kernels/reduce_interleaved.cu"), {GpuChoice()}).at(1);
+        QCOMPARE(fix.costs[0].after.sum().conflicts(), 0U);
         VERIFY_CONTAINS(fix.rewrite.notes.at(0), "must grow by 4 B for every 128 B");
     }
 
@@ -197,9 +199,9 @@ template <int K = 32> __global__ void k(const half* in, unsigned* out) {
         QCOMPARE(adviceFor(patternInput(Space::Shared, "threadIdx.x * 32")),
                  "Swizzle a: index ^= index / 32 % 32: 31 → 0 conflicts · no extra memory\n"
                  "Pad the rows of a by 1 element: 31 → 0 conflicts · 128 B more memory\n");
-        QCOMPARE(asQString(suggestFixes(patternInput(Space::Global, "threadIdx.x + 1"), {}).at(0).source),
+        QCOMPARE(asQString(suggestFixes(patternInput(Space::Global, "threadIdx.x + 1"), {GpuChoice()}).at(0).source),
                  "threadIdx.x + 8");
-        QCOMPARE(asQString(suggestFixes(patternInput(Space::Global, "3 * threadIdx.x"), {}).at(0).source),
+        QCOMPARE(asQString(suggestFixes(patternInput(Space::Global, "3 * threadIdx.x"), {GpuChoice()}).at(0).source),
                  "threadIdx.x");
         QCOMPARE(adviceFor(patternInput(Space::Global, "threadIdx.x")), "");
     }
@@ -215,18 +217,19 @@ template <int K = 32> __global__ void k(const half* in, unsigned* out) {
             sampled = fixes;
             cancel = true;
         };
-        QVERIFY_THROWS_EXCEPTION(Cancelled, suggestFixes(input, {}, {&cancel}, hear));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, suggestFixes(input, {GpuChoice()}, {&cancel}, hear));
         QCOMPARE(sampled.size(), 2U);
         QVERIFY(!sampled[0].exact);
-        QCOMPARE(sampled[0].before.sum().conflicts(), std::uint64_t{32768} * 32768 * 32 * 31);
-        QCOMPARE(sampled[0].after.sum().conflicts(), 0U);
+        QCOMPARE(sampled[0].costs[0].before.sum().conflicts(), std::uint64_t{32768} * 32768 * 32 * 31);
+        QCOMPARE(sampled[0].costs[0].after.sum().conflicts(), 0U);
     }
 
     void aFixSaysWhenMergingDoesAsMuch()
     {
         // On the H100, nvcc made one 16-byte load of this kernel's two, which has no conflict.
-        VERIFY_CONTAINS(suggestFixes(storedKernel("kernels/complex_pairs.cu"), {}).at(0).rewrite.notes.at(0), "merges");
-        QVERIFY(suggestFixes(storedKernel("fixes/kernels/column_tile.cu"), {}).at(0).rewrite.notes.empty());
+        VERIFY_CONTAINS(suggestFixes(storedKernel("kernels/complex_pairs.cu"), {GpuChoice()}).at(0).rewrite.notes.at(0),
+                        "merges");
+        QVERIFY(suggestFixes(storedKernel("fixes/kernels/column_tile.cu"), {GpuChoice()}).at(0).rewrite.notes.empty());
     }
 
     void unknownAddressesMakeAFixInexact()

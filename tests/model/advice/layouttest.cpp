@@ -40,14 +40,6 @@ class LayoutTest : public QObject {
     const LayoutChange m_fields{.array = "p", .structs = Structs::Fields};
 
 private slots:
-    void targetsAreTilesAndStructs()
-    {
-        const auto targets = layoutTargets(storedKernel("kernels/complex_pairs.cu"), GpuChoice().resolve());
-        QCOMPARE(targets.size(), 2U);
-        QVERIFY(targets[0].array.name == "in" && targets[0].structs && !targets[0].tile);
-        QVERIFY(targets[1].array.name == "buffer" && targets[1].structs && targets[1].tile);
-        QVERIFY(layoutTargets({.kind = InputKind::Lanes}, GpuChoice().resolve()).empty());
-    }
 
     void noChangeLeavesTheInput()
     {

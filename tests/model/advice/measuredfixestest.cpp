@@ -49,7 +49,7 @@ private slots:
             compiled.kernelOptions.merge = entry.contains("merged");
             QCOMPARE(asQString(file + countersOf(totalsOf(compiled)).dump()),
                      asQString(file + measured.at(file).dump()));
-            const std::vector<Fix> fixes = suggestFixes(input, {});
+            const std::vector<Fix> fixes = suggestFixes(input, {GpuChoice()});
             for (const nlohmann::json& fix : entry["fixes"]) {
                 const std::string fixedFile = fix["file"];
                 const UserInput fixed = storedKernel("fixes/" + fixedFile);

@@ -107,15 +107,15 @@ private slots:
                                    "float tile[SIDE][32]; tile[threadIdx.x][0] = 0; }\n";
         Scenario scenario = kernelScenario(kernel);
         scenario.input.kernelOptions.context.headers = {{"h.h", "#define SIDE 32\n"}};
-        const std::vector<Fix> fixes = suggestFixes(scenario.input, scenario.gpu);
+        const std::vector<Fix> fixes = suggestFixes(scenario.input, {scenario.gpu});
         QVERIFY(!fixes.empty());
         for (const Fix& fix : fixes)
-            QVERIFY(fix.after.sum().conflicts() == 0 && fix.source.find("#define SIDE") == std::string::npos);
+            QVERIFY(fix.costs[0].after.sum().conflicts() == 0 && fix.source.find("#define SIDE") == std::string::npos);
 
         scenario.input.kernelOptions.context.headers = {{"h.h", kernel}};
         scenario.input.source = "// launch: grid=1 block=32\n#define SIDE 32\n#include \"h.h\"\n";
         std::vector<std::string> declined;
-        QVERIFY(suggestFixes(scenario.input, scenario.gpu, {}, {}, &declined).empty());
+        QVERIFY(suggestFixes(scenario.input, {scenario.gpu}, {}, {}, &declined).empty());
         VERIFY_CONTAINS(declined.at(0), "header");
     }
 };

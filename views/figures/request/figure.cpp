@@ -2,6 +2,7 @@
 
 #include "model/text/wording.h"
 #include "views/figures/request/diagrams.h"
+#include "views/figures/request/tilegrids.h"
 
 namespace coalescope {
 namespace {
@@ -37,14 +38,26 @@ bool lanesShareACell(const Service& service)
            });
 }
 
+std::vector<LegendItem> legendOfTiles(const std::vector<FigurePane>& panes, const Theme& theme)
+{
+    using Swatch = LegendItem::Swatch;
+    const auto hasPadding = [](const FigurePane& pane) {
+        return std::ranges::any_of(pane.picture->tileGrids->memory.pieces,
+                                   [](const auto& piece) { return piece && !piece->first; });
+    };
+    std::vector<LegendItem> items{{Swatch::Filled, theme.ramp(0), "served together"},
+                                  {Swatch::Filled, theme.tint(theme.series(0), 0.25), "other lanes"}};
+    if (std::ranges::any_of(panes, hasPadding))
+        items.push_back({Swatch::Outlined, theme.idle, "padding"});
+    return items;
+}
+
 std::vector<LegendItem> legendOf(const std::vector<FigurePane>& panes, const Theme& theme)
 {
     using Swatch = LegendItem::Swatch;
     if (std::all_of(panes.begin(), panes.end(),
                     [](const FigurePane& pane) { return pane.picture->tileGrids != nullptr; }))
-        return {{Swatch::Filled, theme.ramp(0), "served together"},
-                {Swatch::Filled, theme.tint(theme.series(0), 0.25), "other lanes"},
-                {Swatch::Outlined, theme.idle, "padding"}};
+        return legendOfTiles(panes, theme);
     bool transfers = false;
     bool banks = false;
     bool conflicts = false;

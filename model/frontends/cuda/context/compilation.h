@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/frontends/cuda/context/typetable.h"
-#include "model/frontends/cuda/syntax/preprocessor.h"
+#include "model/frontends/cuda/preprocess/preprocessor.h"
 
 #include <cstdint>
 #include <map>

@@ -111,7 +111,11 @@ IntrinsicResult uncomputedMath(const IntrinsicCall& call)
             why = lowering.builder.unknown(cause, lowering.places.sampleOf(argument), why);
             numbers.push_back(argument);
         } else if (name.fillsPointers()) {
-            const Value result = lowering.places.unknownValue(argument.type->element, call.node, why);
+            const auto filled
+                = lowering.dataflow.resultOf(fmt::format("{}, part {}", call.name, &written - call.arguments.data()),
+                                             numbers, argument.type->element, call.node);
+            const Value result
+                = filled ? *filled : lowering.places.unknownValue(argument.type->element, call.node, why);
             lowering.places.store(lowering.places.dereference(argument, *written.source), result);
         } else {
             return std::nullopt;
@@ -120,8 +124,7 @@ IntrinsicResult uncomputedMath(const IntrinsicCall& call)
     // These say what a cast says.
     const bool isCast = isOneOf(call.name, "__half2float __bfloat162float __float2half __float2half_rn");
     const std::string function = isCast ? "a conversion to " + type->name : std::string(call.name);
-    const auto kept
-        = name.fillsPointers() ? std::nullopt : lowering.dataflow.resultOf(function, numbers, type, call.node);
+    const auto kept = lowering.dataflow.resultOf(function, numbers, type, call.node);
     return kept ? *kept : lowering.places.unknownValue(type, call.node, why);
 }
 

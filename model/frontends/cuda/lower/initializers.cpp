@@ -231,7 +231,8 @@ Value Initializers::construct(const Type* type, const Values& values, const Node
         return {type};
     const Value target = m_places.temporary(type, node);
     if (!type->isVector)
-        m_places.clobber(target.operand, m_unknowns.because(node, "a member of {} that has no value yet", type->name));
+        m_places.clobber(target.operand,
+                         m_unknowns.lackOfValue(node, "a member of {} that has no value yet", type->name));
     initialize(target, values, node);
     return type->isArray() ? target : m_places.load(target);
 }

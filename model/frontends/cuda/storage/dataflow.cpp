@@ -27,7 +27,12 @@ std::optional<Operand> Dataflow::read(Operand address, Scalar type, Operand othe
 {
     if (!isKept())
         return std::nullopt;
-    Operand value = m_builder.emit({.op = Op::Read, .type = type, .span = span}, address, otherwise, {}, true);
+    const std::vector<int>& origins = m_builder.members(address.origins);
+    Operand value = m_builder.emit({.op = Op::Read,
+                                    .type = type,
+                                    .target = origins.size() == 1 ? std::max(origins.front(), -1) : -1,
+                                    .span = span},
+                                   address, otherwise, {}, true);
     value.origins = otherwise.origins;
     return value;
 }

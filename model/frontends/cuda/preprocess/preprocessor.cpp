@@ -1,9 +1,9 @@
 // Runs the directives. A macro that is a plain integer becomes a parameter, and its tokens carry that parameter's
 // taint.
 
-#include "model/frontends/cuda/syntax/preprocessor.h"
+#include "model/frontends/cuda/preprocess/preprocessor.h"
 
-#include "model/frontends/cuda/syntax/includes.h"
+#include "model/frontends/cuda/preprocess/includes.h"
 #include "model/frontends/cuda/syntax/lexer.h"
 #include "model/frontends/cuda/syntax/literal.h"
 #include "model/frontends/cuda/syntax/parse.h"

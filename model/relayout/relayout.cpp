@@ -1,4 +1,4 @@
-#include "model/memory/relayout.h"
+#include "model/relayout/relayout.h"
 
 #include "model/support/error.h"
 #include "model/text/wording.h"

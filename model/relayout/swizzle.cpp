@@ -1,4 +1,4 @@
-#include "model/memory/swizzle.h"
+#include "model/relayout/swizzle.h"
 
 #include "model/support/error.h"
 

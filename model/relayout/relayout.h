@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/memory/request.h"
-#include "model/memory/swizzle.h"
+#include "model/relayout/swizzle.h"
 
 #include <cstdint>
 #include <span>

@@ -1,7 +1,7 @@
 // Macro expansion without recursion on the body: a body is pushed back onto the pending tokens and read again. A
 // MacroEnd token behind it says when the macro may be expanded once more, which keeps it from expanding itself.
 
-#include "model/frontends/cuda/syntax/macros.h"
+#include "model/frontends/cuda/preprocess/macros.h"
 
 #include "model/frontends/cuda/syntax/lexer.h"
 #include "model/program/ir/limits.h"

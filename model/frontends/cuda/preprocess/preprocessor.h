@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/frontends/cuda/syntax/macros.h"
+#include "model/frontends/cuda/preprocess/macros.h"
 #include "model/program/ir/kerneloptions.h"
 #include "model/program/ir/parameters.h"
 

@@ -1,4 +1,4 @@
-#include "model/frontends/cuda/syntax/includes.h"
+#include "model/frontends/cuda/preprocess/includes.h"
 
 #include "model/support/paths.h"
 #include "model/text/encoding.h"

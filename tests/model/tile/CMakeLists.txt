@@ -1,0 +1,5 @@
+coalescope_suites(model_tests
+    notationtest.cpp
+    relayouttest.cpp
+    tiletest.cpp
+    verifytest.cpp)
