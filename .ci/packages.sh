@@ -1,5 +1,5 @@
 # The Debian and Ubuntu packages that the project needs, and a function that installs the missing ones.
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2154
 
 build_packages=(
     g++ cmake ninja-build
@@ -8,7 +8,7 @@ build_packages=(
     fonts-inter fonts-jetbrains-mono
 )
 package_packages=(dpkg-dev file)
-check_packages=(git clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev python3)
+check_packages=(git clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev python3 flake8 mypy shellcheck)
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then

@@ -172,7 +172,7 @@ void applyToTile(UserInput& input, const Arguments& arguments)
         tile.uses.clear();
     for (const QString& text : arguments.texts("use"))
         tile.uses.push_back({text.toStdString()});
-    if (tile.uses.empty())
+    if (tile.uses.empty() && arguments.has("tile"))
         throw UsageError("say how the tile is used, as in --use 'store row' --use 'load(lane, 0)'");
 }
 

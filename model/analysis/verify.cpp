@@ -55,6 +55,20 @@ std::map<std::string, std::string> initializersIn(const cuda::Translation& trans
     return texts;
 }
 
+/// The likeliest cause of a difference is that the two were given other sizes.
+std::string otherArgumentsIn(const Kernel& old, const Kernel& now)
+{
+    std::string note;
+    for (const Parameter& before : old.parameters) {
+        for (const Parameter& after : now.parameters) {
+            if (before.kind == Parameter::Kind::Argument && before.name == after.name && before.value != after.value)
+                note += fmt::format(" The argument {} is {} in the old version and {} in the new one.", before.name,
+                                    before.value, after.value);
+        }
+    }
+    return note;
+}
+
 std::string assumptionsIn(const Kernel& old, const Kernel& now)
 {
     std::vector<std::string> causes;
@@ -110,6 +124,8 @@ Equivalence verifyEdit(const UserInput& old, const UserInput& now, const Archite
     } catch (const LimitError& limit) {
         return {std::nullopt, capitalized(limit.cause()) + '.'};
     }
+    if (result.same == false)
+        result.why += otherArgumentsIn(before.kernel, after.kernel);
     result.why += assumptionsIn(before.kernel, after.kernel);
     return result;
 }

@@ -51,10 +51,24 @@ TileRequest readRecorded(const JsonField& object)
     return recorded;
 }
 
+Json useJson(const TileUse& use)
+{
+    if (use.recorded.empty())
+        return use.isAssumed ? Json{{"assumed", use.text}} : Json(use.text);
+    Json object{{"label", use.text}, {"sampled", use.isSampled}};
+    for (const TileRequest& recorded : use.recorded)
+        object["requests"].push_back(recordedJson(recorded));
+    return object;
+}
+
 TileUse readUse(const JsonField& field)
 {
     if (field.isText())
         return {field.text()};
+    if (const auto assumed = field.find("assumed")) {
+        field.allowOnly({"assumed"});
+        return {.text = assumed->text(), .isAssumed = true};
+    }
     field.allowOnly({"label", "sampled", "requests"});
     const std::vector<JsonField> requests = field["requests"].items();
     if (requests.empty() || requests.size() > mostRequestsOfUse)
@@ -77,12 +91,8 @@ Json tileJson(const UserInput& input, const std::string&)
     if (tile.base)
         object["base"] = tile.base;
     object["uses"] = Json::array();
-    for (const TileUse& use : tile.uses) {
-        Json& entry = object["uses"].emplace_back(
-            use.recorded.empty() ? Json(use.text) : Json{{"label", use.text}, {"sampled", use.isSampled}});
-        for (const TileRequest& recorded : use.recorded)
-            entry["requests"].push_back(recordedJson(recorded));
-    }
+    for (const TileUse& use : tile.uses)
+        object["uses"].push_back(useJson(use));
     if (tile.showsBits)
         object["bits"] = true;
     if (const auto& origin = tile.origin)

@@ -1,5 +1,6 @@
 // Times whole-launch counting against a native counter for the same transpose, and the steps that follow an edit.
-// Exits with 1 if the counts differ or ours takes more than twice as long.
+// Exits with 1 if the counts differ or ours takes more than twice as long, or a grid of layouts over a tenth as long.
+#include "model/advice/tiles/layoutgrid.h"
 #include "model/frontends/cuda/compile.h"
 #include "model/memory/catalog.h"
 #include "model/program/run/launch.h"
@@ -114,6 +115,12 @@ int main()
     const double native = medianMilliseconds(3, [&] { expected = countByHand(8192); });
     fmt::print("the native counter: {:.0f} ms; ours on {} threads takes {:.2f} times that\n", native,
                std::thread::hardware_concurrency(), ours / native);
-    return counted.sectors == expected.sectors && counted.wavefronts == expected.wavefronts && ours <= 2 * native ? 0
-                                                                                                                  : 1;
+    const TileInput tile{.layout = "(64,64):(64,1)",
+                         .type = "half",
+                         .uses = {{"store(lane/8, lane%8*8):16"}, {"ldmatrix.x4(lane%16, lane/16*8)"}}};
+    const double grid = medianMilliseconds(21, [&] { layoutGridOf(tile, {GpuChoice()}); });
+    fmt::print("a tile's grid of layouts: {:.2f} ms, {:.4f} times the native counter\n", grid, grid / native);
+
+    const bool agrees = counted.sectors == expected.sectors && counted.wavefronts == expected.wavefronts;
+    return agrees && ours <= 2 * native && grid <= native / 10 ? 0 : 1;
 }

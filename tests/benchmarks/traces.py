@@ -20,13 +20,16 @@ HEAP = 0x7F0000000000
 WARPS = 8
 PIECE_BYTES = 4_000_000
 
+Lanes = dict[int, int]
+Accesses = list[tuple[str, Lanes]]
 
-def warp_accesses(rng, warp, scattered_only):
+
+def warp_accesses(rng: random.Random, warp: int, scattered_only: bool) -> Accesses:
     """One warp's accesses as (opcode, {lane: address}): a tile's worth of a kernel with some of every pattern."""
-    def run(first, stride, lanes=32):
+    def run(first: int, stride: int, lanes: int = 32) -> Lanes:
         return {lane: first + lane * stride for lane in range(lanes)}
 
-    def gather():
+    def gather() -> Lanes:
         return {lane: HEAP + 4 * rng.randrange(1 << 24) for lane in range(32) if lane == 0 or rng.random() < 0.9}
 
     if scattered_only:
@@ -44,7 +47,7 @@ def warp_accesses(rng, warp, scattered_only):
     ]
 
 
-def nvbit_block(block, warps):
+def nvbit_block(block: int, warps: list[Accesses]) -> str:
     """Warps take turns, as they do on a GPU."""
     lines = []
     for turn in zip(*warps):
@@ -55,7 +58,7 @@ def nvbit_block(block, warps):
     return "".join(lines)
 
 
-def accelsim_block(block, warps):
+def accelsim_block(block: int, warps: list[Accesses]) -> str:
     """Three instructions in four do not access memory."""
     lines = [f"#BEGIN_TB\n\nthread block = {block},@,0\n"]
     for warp, accesses in enumerate(warps):
@@ -81,7 +84,7 @@ FORMATS = {
 }
 
 
-def write_trace(path, name, size, scattered_only):
+def write_trace(path: pathlib.Path, name: str, size: int, scattered_only: bool) -> int:
     """Writes one row of blocks over and over, as the rows of a grid. Returns the sectors of all global loads."""
     header, write_block = FORMATS[name]
     rng = random.Random(1)
@@ -101,10 +104,11 @@ def write_trace(path, name, size, scattered_only):
     return sectors * rows
 
 
-def measure(command):
+def measure(command: list[str | pathlib.Path]) -> tuple[float, float, bytes]:
     """Returns seconds, peak memory in MB and the output. The memory is never below this script's own."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -112,7 +116,7 @@ def measure(command):
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default=ROOT / "build/release/coalescope")
     parser.add_argument("--megabytes", type=int, default=400)
@@ -128,11 +132,11 @@ def main():
             sectors = write_trace(path, name, options.megabytes * 1_000_000, options.scattered)
             runs = [(measure(["md5sum", path]), measure([options.program, "analyze", path, "--json"]))
                     for _ in range(options.runs)]
-        hashing, analysing = (min(run[side][0] for run in runs) for side in (0, 1))
+        hashing, analysing = min(run[0][0] for run in runs), min(run[1][0] for run in runs)
         memory = max(run[1][1] for run in runs)
         right = json.loads(runs[0][1][2])["totals"]["global"]["load"]["sectors"] == sectors
-        print(f"{name}, {options.megabytes} MB: {analysing:.2f} s, {analysing / hashing:.2f} × md5sum's {hashing:.2f} s; "
-              f"{memory:.0f} MB; totals {'right' if right else 'WRONG'}")
+        print(f"{name}, {options.megabytes} MB: {analysing:.2f} s, {analysing / hashing:.2f} × md5sum's "
+              f"{hashing:.2f} s; {memory:.0f} MB; totals {'right' if right else 'WRONG'}")
         passed &= right and analysing <= 1.5 * hashing and memory < (200 if options.megabytes <= 400 else 300)
     return 0 if passed else 1
 

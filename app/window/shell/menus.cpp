@@ -140,9 +140,10 @@ private:
         MainWindow* window = &m_window;
         ViewState* view = &m_workspace.view;
         QMenu* menu = m_window.menuBar()->addMenu("&View");
+        QMenu* inputs = menu->addMenu("Inp&ut");
         for (const InputType& type : inputTypes()) {
             const QString keys = QString("Ctrl+%1").arg(static_cast<int>(type.kind) + 1);
-            add(menu, '&' + qt(type.title), {keys}, [window, &type] { window->workspace().switchTo(type.kind); });
+            add(inputs, qt(type.title), {keys}, [window, &type] { window->workspace().switchTo(type.kind); });
         }
         add(menu, "&Next pane", {Qt::Key_F6}, [=] { window->focusNextPane(); });
         menu->addSeparator();

@@ -52,6 +52,10 @@ PlacedTile::PlacedTile(const TileInput& input, const Architecture& target)
     const TileFrame frame{gpu, element, layout.rows(), layout.columns(), m_isColumnMajor};
     for (const TileUse& use : input.uses) {
         accesses.push_back(inField(useField(accesses.size()), [&] { return resolveUse(use, frame, space); }));
+        if (use.isAssumed)
+            addWarning(warnings,
+                       {Diagnostic::Kind::Guessed,
+                        fmt::format("a layout does not say how it is used, so '{}' is assumed", use.text)});
         if (use.isSampled)
             addWarning(warnings,
                        {Diagnostic::Kind::Estimated,

@@ -37,6 +37,7 @@ struct TileUse {
     std::string text; ///< as docs/tiles.md describes it; for a recorded access, its label
     std::vector<TileRequest> recorded; ///< from a kernel or a trace
     bool isSampled = false; ///< some of the recorded requests stand for others
+    bool isAssumed = false; ///< it came with a pasted layout, which says nothing of its use
 
     bool operator==(const TileUse&) const = default;
 };

@@ -15,6 +15,7 @@ import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 KERNELS = Path(__file__).resolve().parent / "kernels"
 GLOBAL = "l1tex__t_{}_pipe_lsu_mem_global_op_{}.sum"
@@ -30,7 +31,8 @@ COUNTERS = {
     ("shared", "load", "requests"): [EXECUTED.format("ld"), "smsp__inst_executed_op_ldsm.sum"],
     ("shared", "load", "wavefronts"): [WAVEFRONTS.format("ld")],
     ("shared", "store", "requests"): [EXECUTED.format("st"), "smsp__inst_executed_op_ldgsts.sum"],
-    ("shared", "store", "wavefronts"): [WAVEFRONTS.format("st"), "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_ldgsts.sum"],
+    ("shared", "store", "wavefronts"): [WAVEFRONTS.format("st"),
+                                        "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_ldgsts.sum"],
     ("shared", "atomic", "requests"): ["smsp__inst_executed_op_shared_atom.sum"],
     ("shared", "atomic", "wavefronts"): [WAVEFRONTS.format("atom")],
 }
@@ -64,10 +66,12 @@ struct Zeroed {{
 void launch_{name}() {{ {kernel}<<<dim3({grid}), dim3({block}), {dynamic}>>>({arguments}); }}
 """
 
+Record = dict[str, Any]
 
-def describe(path):
+
+def describe(path: Path) -> Record:
     text = path.read_text()
-    values = dict(word.split("=") for word in re.match(r"// launch:(.*)", text)[1].split())
+    values = dict(word.split("=") for word in re.findall(r"// launch:(.*)", text)[0].split())
     record = {"file": path.name, "grid": values.pop("grid"), "block": values.pop("block")}
     record["set"] = {name: int(value) if value.isdigit() else value for name, value in values.items()}
     if contents := dict(re.findall(r"// contents: (\w+) = (.*)", text)):
@@ -75,10 +79,15 @@ def describe(path):
     return record
 
 
-def launcher(path, record):
+def names(parameters: str) -> list[tuple[str, str]]:
+    """Each declaration with the name that it declares."""
+    return [(parameter, re.findall(r"\w+", parameter)[-1]) for parameter in parameters.split(",")]
+
+
+def launcher(path: Path, record: Record) -> str:
     text, name = path.read_text(), path.stem
     head = re.search(r"(?:template <([^\n]*)>\s*)?__global__[^\n]*\b" + name + r"\(([^)]*)\)", text)
-    names = lambda parameters: [(p, re.findall(r"\w+", p)[-1]) for p in parameters.split(",")]
+    assert head, f"{path} has no kernel {name}"
     arguments = []
     for declaration, parameter in names(head[2]):
         if parameter in record.get("contents", {}):
@@ -91,8 +100,8 @@ def launcher(path, record):
                            dynamic=8192 if "extern __shared__" in text else 0, arguments=", ".join(arguments))
 
 
-def build(paths, records, folder, arch):
-    def compile_one(path, record):
+def build(paths: list[Path], records: list[Record], folder: Path, arch: str) -> Path:
+    def compile_one(path: Path, record: Record) -> str:
         source = folder / path.name
         source.write_text(launcher(path, record))
         subprocess.run(["nvcc", "-O3", "-std=c++17", f"-arch={arch}", "-c", source, "-o", f"{source}.o"], check=True)
@@ -106,17 +115,18 @@ def build(paths, records, folder, arch):
     return folder / "all"
 
 
-def profile(program):
+def profile(program: Path) -> list[dict[str, int]]:
     metrics = sorted({metric for group in COUNTERS.values() for metric in group} | {MISSES})
-    report = subprocess.run(["ncu", "--clock-control", "none", "--cache-control", "all", "--csv", "--print-units", "base",
-                             "--metrics", ",".join(metrics), program], check=True, stdout=subprocess.PIPE, text=True)
-    launches = {}
+    report = subprocess.run(["ncu", "--clock-control", "none", "--cache-control", "all", "--csv",
+                             "--print-units", "base", "--metrics", ",".join(metrics), program],
+                            check=True, stdout=subprocess.PIPE, text=True)
+    launches: dict[str, dict[str, int]] = {}
     for row in csv.DictReader(line for line in report.stdout.splitlines() if line.startswith('"')):
         launches.setdefault(row["ID"], {})[row["Metric Name"]] = int(row["Metric Value"].replace(",", ""))
     return list(launches.values())
 
 
-def main():
+def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--arch", default="sm_90")
     options.add_argument("files", nargs="*", type=Path)
@@ -128,7 +138,7 @@ def main():
         launches = profile(build(paths, records, Path(folder), chosen.arch))
     for record, counters in zip(records, launches, strict=True):
         record["compiled"] = notes.get(record["file"], {}).get("compiled", "not read yet")
-        measured = record["measured"] = {}
+        measured: Record = record.setdefault("measured", {})
         for (space, operation, count), metrics in COUNTERS.items():
             if (value := sum(counters[metric] for metric in metrics)) or operation != "atomic":
                 measured.setdefault(space, {}).setdefault(operation, {})[count] = value

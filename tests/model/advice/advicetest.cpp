@@ -235,7 +235,8 @@ template <int K = 32> __global__ void k(const half* in, unsigned* out) {
     void unknownAddressesMakeAFixInexact()
     {
         const auto fixes = suggestFixes(
-            kernelAround("__shared__ float t[32][32]; t[y][x] = 0; __syncthreads(); out[index[x]] = t[x][y];"), {});
+            kernelAround("__shared__ float t[32][32]; t[y][x] = 0; __syncthreads(); out[index[x]] = t[x][y];"),
+            {GpuChoice()});
         QVERIFY(!fixes.empty() && !fixes[0].exact);
     }
 };

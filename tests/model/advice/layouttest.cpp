@@ -1,3 +1,4 @@
+#include "model/advice/layout.h"
 #include "tests/model/advice/inputs.h"
 
 #include <random>

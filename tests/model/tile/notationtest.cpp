@@ -7,6 +7,7 @@
 #include <QCryptographicHash>
 #include <QObject>
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -55,7 +56,7 @@ private slots:
             const LayoutContext context{elementTypeNamed(vector["type"].get<std::string>()).bytes,
                                         vector.value("shape", Extents()), vector.value("base", 0)};
             const std::string text = vector["text"];
-            QVERIFY2(digestOf(readLayout(text, context)) == vector["sha1"], text.c_str());
+            QVERIFY2(digestOf(readLayout(text, context)) == vector["sha1"].get<std::string>(), text.c_str());
         }
     }
 
@@ -95,9 +96,9 @@ private slots:
             {"#ttg.nvmma_shared<{swizzlingByteWidth = 64, fp4Padded = true}>", 57, "4-bit"},
             {"SWIZZLE_32B", 1, "wider than this swizzle"}};
         for (const auto& [text, column, cause] : cases) {
-            const InputError error = refusal([&text = text] { readLayout(text, {2, {16, 64}}); });
-            VERIFY_CONTAINS(error.cause(), cause);
-            QVERIFY2(error.place().column == column, error.what());
+            const QString message = refusal([&typed = text] { readLayout(typed, {2, {16, 64}}); });
+            VERIFY_CONTAINS(message, cause);
+            VERIFY_CONTAINS(message, QStringLiteral("line 1, column %1:").arg(column));
         }
     }
 

@@ -4,6 +4,7 @@
 
 #include <QObject>
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <map>
 #include <string>
@@ -61,18 +62,19 @@ private slots:
         const std::string source = column("__shared__ float a[32][32]", "*(float4*)&a[t][0] = float4()");
         VERIFY_CONTAINS(reportOf(source, {{"a", "pad:1"}}).warnings.at(0).cause, "misaligned");
         VERIFY_CONTAINS(reportOf(source, {{"a", "swizzle:2,0,5"}}).warnings.at(0).cause, "splits");
-        VERIFY_CONTAINS(refusal([&] { reportOf(source, {{"b", "pad:1"}}); }).cause(), "the arrays are g and a");
-        VERIFY_CONTAINS(refusal([&] { reportOf(source, {{"g", "pad:1"}}); }).cause(), "pad:1@WIDTH");
-        VERIFY_CONTAINS(refusal([&] { reportOf(source, {{"a", "pad"}}); }).cause(), "is no change of layout");
+        VERIFY_CONTAINS(refusal([&] { reportOf(source, {{"b", "pad:1"}}); }), "the arrays are g and a");
+        VERIFY_CONTAINS(refusal([&] { reportOf(source, {{"g", "pad:1"}}); }), "pad:1@WIDTH");
+        VERIFY_CONTAINS(refusal([&] { reportOf(source, {{"a", "pad"}}); }), "is no change of layout");
     }
 
     void aTraceIsMovedByBytes()
     {
-        const UserInput input{.kind = InputKind::Trace,
-                              .trace = {.text = R"({"space": "shared", "addresses": [0, 128, 256, 384]})"
-                                                "\n"
-                                                R"({"addresses": [124, 128]})",
-                                        .relayout = "pad:4@128"}};
+        const UserInput input{
+            .kind = InputKind::Trace,
+            .trace = {.text = R"({"space": "shared", "op": "load", "width": 4, "addresses": [0, 128, 256, 384]})"
+                              "\n"
+                              R"({"space": "global", "op": "load", "width": 4, "addresses": [124, 128]})",
+                      .relayout = "pad:4@128"}};
         const auto workload = prepareWorkload(input, {});
         QVERIFY(workload->analyze().totals.sum().wavefronts == 1 && workload->analyze().totals.sum().sectors == 2);
         QCOMPARE(workload->show({.request = 0}).request().addresses[3], 396U);

@@ -12,6 +12,7 @@
 
 #include <QObject>
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -91,7 +92,7 @@ private slots:
         const auto result
             = PlacedTile(tile("(32,32):(32,1)", {"mfma.32x32x8.c"}, "float").tile, gpu).accesses.front().requests;
         QVERIFY(result.size() == 16 && result[5].cells[33] == TileCell(13, 1));
-        VERIFY_CONTAINS(refusal([] { costOf(tile("(16,16):(16,1)", {"mfma.16x16x16.a"})); }).cause(), "64 lanes");
+        VERIFY_CONTAINS(refusal([] { costOf(tile("(16,16):(16,1)", {"mfma.16x16x16.a"})); }), "64 lanes");
     }
 
     void whatCannotWorkIsFlagged()
@@ -102,7 +103,8 @@ private slots:
         VERIFY_CONTAINS(warningOf(tile("(64,64):(68,1)", m_gemm)), "misaligns");
         VERIFY_CONTAINS(warningOf(tile("Sw<3,2,4> o (64,64):(64,1)", m_gemm)), "splits");
         QVERIFY(!reportOf(tile("(64,64):(68,1)", m_gemm)).exact());
-        QVERIFY(reportOf(tile("(2,(3,2)):(3,(2,6))", {"load(0, 0)"})).warnings.size() == 1);
+        // The strides interleave, yet the offsets 0 2 4 3 5 7 are all different.
+        QVERIFY(reportOf(tile("(2,3):(3,2)", {"load(0, 0)"})).warnings.empty());
     }
 
     void aFaultyAccessNamesItsPlace()
@@ -116,7 +118,7 @@ private slots:
             {"load(lane)", "a row and a column"},
             {"load(0, 60):16", "column 67"}};
         for (const auto& [use, message] : cases)
-            VERIFY_CONTAINS(refusal([&use = use] { costOf(tile("(64,64):(64,1)", {"row", use})); }).what(), message);
+            VERIFY_CONTAINS(refusal([&text = use] { costOf(tile("(64,64):(64,1)", {"row", text})); }), message);
         QCOMPARE(costOf(tile("(32,32):(32,1)", {"load(lane // 2, 0) if lane < 8"}, "float")), 4U);
     }
 
@@ -209,8 +211,11 @@ private slots:
         input.tile.layout = "(32,64):(65,1)";
         QCOMPARE(relaidOrigin(input, GpuChoice().resolve()).kernelOptions.relayouts.at("raw"), "pad:4@256");
 
-        input = opened({.input = {.kind = InputKind::Trace,
-                                  .trace = {.text = R"({"space": "shared", "addresses": [0, 128, 256, 384]})"}}});
+        input = opened(
+            {.input
+             = {.kind = InputKind::Trace,
+                .trace
+                = {.text = R"({"space": "shared", "op": "load", "width": 4, "addresses": [0, 128, 256, 384]})"}}});
         QCOMPARE(costOf(input), 4U);
         input.tile.layout = suggestFixes(input, {{}}).at(0).source;
         QCOMPARE(costOf(relaidOrigin(input, GpuChoice().resolve())), 1U);
@@ -240,7 +245,7 @@ private slots:
             "at least 64");
         VERIFY_CONTAINS(judged("blocks-and-warps", 2, [](UserInput& input) { input.pattern.index = "threadIdx.x"; }),
                         "different elements");
-        VERIFY_CONTAINS(judged("swizzles", 3, [](UserInput& input) { input.tile.layout = "(32,32):(24,1)"; }),
+        VERIFY_CONTAINS(judged("swizzles", 3, [](UserInput& input) { input.tile.layout = "(32,32):(31,1)"; }),
                         "overlap");
     }
 };

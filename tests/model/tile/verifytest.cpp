@@ -79,8 +79,11 @@ class VerifyTest : public QObject {
 private slots:
     void paddingAndSwizzlingKeepTheTranspose()
     {
-        for (const char* name : {"transpose_padded", "transpose_swizzled"})
-            QVERIFY(compared(h100Source("transpose_tiled"), h100Source(name)).same == true);
+        QVERIFY(compared(h100Source("transpose_tiled"), h100Source("transpose_padded")).same == true);
+        std::string swizzled = h100Source("transpose_swizzled");
+        VERIFY_CONTAINS(compared(h100Source("transpose_tiled"), swizzled).why, "n is 256 in the old version and 128");
+        swizzled.replace(0, swizzled.find('\n'), "// launch: grid=8,8 block=32,32 n=256");
+        QVERIFY(compared(h100Source("transpose_tiled"), swizzled).same == true);
         QVERIFY(compared(h100Source("transpose_naive"), h100Source("transpose_tiled")).same == true);
     }
 

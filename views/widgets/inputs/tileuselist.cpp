@@ -86,8 +86,7 @@ void TileUseList::addCard()
     card.text->installEventFilter(this);
 
     connect(card.text, &SourceEdit::sourceEdited, this, [this, index](const std::string& text, const QString& gesture) {
-        emit edited(
-            {"Edit access", [=](Scenario& scenario) { scenario.input.tile.uses.at(index).text = text; }, gesture});
+        emit edited({"Edit access", [=](Scenario& scenario) { scenario.input.tile.uses.at(index) = {text}; }, gesture});
     });
     connect(remove, &QPushButton::clicked, this, [this, index] {
         emit edited({"Remove access", [index](Scenario& scenario) {

@@ -13,6 +13,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from typing import Any
 
 HERE = pathlib.Path(__file__).resolve().parent
 COUNTERS = {}
@@ -20,16 +21,19 @@ for operation, short in (("load", "ld"), ("store", "st")):
     COUNTERS[f"l1tex__t_sectors_pipe_lsu_mem_global_op_{short}.sum"] = f"global_{operation}_sectors"
     COUNTERS[f"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{short}.sum"] = f"shared_{operation}_wavefronts"
 
+Record = dict[str, Any]
+Words = dict[str, list[int]]
 
-def build(source, folder):
-    kernel = re.search(r"__global__ void (\w+)", source.read_text())[1]
+
+def build(source: pathlib.Path, folder: pathlib.Path) -> pathlib.Path:
+    kernel = re.findall(r"__global__ void (\w+)", source.read_text())[0]
     program = folder / source.stem
     subprocess.run(["nvcc", "-O3", "-arch=sm_90", f'-DSOURCE="{source}"', f"-DKERNEL={kernel}",
                     HERE / "driver.cu", "-o", program], check=True)
     return program
 
 
-def run(program, case, fix):
+def run(program: pathlib.Path, case: Record, fix: Record) -> tuple[Words, dict[str, int]]:
     """The words of every array after the launch, in the original's order, and the counters."""
     launch = dict(re.findall(r"(\w+)=(\S+)", (HERE / case["file"]).read_text().splitlines()[0]))
     command = [program, launch["grid"], launch["block"], str(fix.get("shared_bytes", case.get("shared_bytes", 0)))]
@@ -48,7 +52,7 @@ def run(program, case, fix):
         program.with_suffix("." + name).write_bytes(data.tobytes())
         command.append(f"{program}.{name}+{launch.get(name, 0)}")
 
-    def contents():
+    def contents() -> Words:
         stored = {name: array.array("I", program.with_suffix("." + name).read_bytes()) for name in places}
         return {name: [stored[name][place] for place in places[name]] for name in places}
 
@@ -62,7 +66,7 @@ def run(program, case, fix):
     return output, {COUNTERS[row["Metric Name"]]: int(row["Metric Value"].replace(",", "")) for row in rows}
 
 
-def main():
+def main() -> None:
     cases = json.loads((HERE / "cases.json").read_text())
     sources = [HERE / entry["file"] for case in cases for entry in [case, *case["fixes"]]]
     with tempfile.TemporaryDirectory() as folder, concurrent.futures.ThreadPoolExecutor() as pool:
