@@ -8,7 +8,7 @@ target_link_libraries(coalescope_session PUBLIC coalescope_model Qt6::Gui)
 coalescope_folder(coalescope_session session/document
     document.cpp evaluator.cpp latestjob.cpp readings.cpp recentfiles.cpp safefile.cpp viewstate.h workspace.cpp)
 coalescope_folder(coalescope_session session/teaching
-    choicestext.cpp goalstext.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
+    choicestext.cpp classfiles.cpp goalstext.cpp homework.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
 coalescope_folder(coalescope_session session/files
     autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp sourceexport.cpp watchedfile.cpp)
 coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp sweeper.cpp tilebench.cpp)
@@ -24,8 +24,9 @@ if(COALESCOPE_PRECOMPILE)
 endif()
 
 coalescope_folder(coalescope_app cli
-    analyzecommand.cpp arguments.cpp figureoptions.cpp inputoptions.cpp layoutcommand.cpp listcommands.cpp
-    rendercommand.cpp terminal.cpp verifycommand.cpp whatifcommands.cpp)
+    analyzecommand.cpp arguments.cpp figureoptions.cpp framingoptions.cpp homeworkcommands.cpp inputoptions.cpp
+    layoutcommand.cpp listcommands.cpp rendercommand.cpp renderlesson.cpp terminal.cpp verifycommand.cpp
+    whatifcommands.cpp)
 coalescope_folder(coalescope_app window/dialogs dialogs.cpp)
 coalescope_folder(coalescope_app window/stage drawingkeeper.cpp stage.cpp)
 coalescope_folder(coalescope_app window/inputs
@@ -36,7 +37,7 @@ coalescope_folder(coalescope_app window/whatif
 coalescope_folder(coalescope_app window/results
     drawer.cpp playbackbar.cpp reasonside.cpp totalspage.cpp tracechartpage.cpp)
 coalescope_folder(coalescope_app window/teaching
-    gallery.cpp lessonbar.cpp lessonbuilder.cpp presenter.cpp speakernotes.cpp)
+    gallery.cpp gradedialog.cpp lessonbar.cpp lessonbuilder.cpp presenter.cpp speakernotes.cpp)
 coalescope_folder(coalescope_app window/files exportcontroller.cpp opendialogs.cpp)
 coalescope_folder(coalescope_app window/shell mainwindow.cpp menus.cpp themechoice.cpp)
 coalescope_folder(coalescope_app . windowcommand.cpp)

@@ -2,6 +2,7 @@
 #include "app/windowcommand.h"
 
 #include <QFileInfo>
+#include <QHash>
 
 #include <cstdio>
 
@@ -21,6 +22,8 @@ constexpr Command commands[]{
     {"advise", InputOptions | JsonOption, runAdvise},
     {"layout", LayoutOptions | JsonOption, runLayout},
     {"verify", InputOptions | SecondOperand | JsonOption, runVerify},
+    {"assign", LessonOperand | AssignOptions, runAssign},
+    {"grade", LessonOperand | ManyOperands | JsonOption | CsvOption, runGrade},
     {"archs", JsonOption, runArchs},
     {"examples", JsonOption, runExamples},
 };
@@ -30,11 +33,13 @@ constexpr const char* synopsis = R"(Coalescope shows what a GPU does with a memo
 Usage:
   coalescope [INPUT]                     open the window
   coalescope analyze INPUT [--json]      count transactions and bank conflicts
-  coalescope render INPUT -o FILE        draw a figure
+  coalescope render INPUT -o FILE        draw a figure, or write an interactive page
   coalescope sweep INPUT --vary NAME=FROM..TO[:STEP] [--json | --csv | -o CHART]
   coalescope advise INPUT [--json]       search for a better layout
   coalescope verify OLD NEW [--json]     check that an edited kernel computes the same
   coalescope layout LAYOUT [--json]      print a layout's offsets or owners; takes --type, --shape and --base
+  coalescope assign LESSON -o FILE       the students' copy of a lesson, as .coalescope or .html
+  coalescope grade LESSON HAND-IN... [--csv | --json]
   coalescope archs | examples [--json]   list the GPUs, or the examples
   coalescope --help | --version
 
@@ -82,6 +87,9 @@ int main(int argc, char** argv)
     // With no locale at all, Qt warns that it is not UTF-8.
     if (qEnvironmentVariableIsEmpty("LANG") && qEnvironmentVariableIsEmpty("LC_ALL"))
         qputenv("LC_CTYPE", "C.UTF-8");
+    // The order of a PDF's fonts is that of a hash table, and the same figure must give the same bytes.
+    QHashSeed::setDeterministicGlobalSeed();
+
     QStringList words;
     for (int i = 1; i < argc; ++i)
         words << QString::fromLocal8Bit(argv[i]);

@@ -29,7 +29,7 @@ target_include_directories(coalescope_model SYSTEM PRIVATE
 coalescope_precompile(coalescope_model)
 
 coalescope_folder(coalescope_model support diagnostic.cpp error.cpp)
-coalescope_folder(coalescope_model text dim3text.cpp encoding.cpp linediff.cpp textfile.cpp wording.cpp)
+coalescope_folder(coalescope_model text csv.cpp dim3text.cpp encoding.cpp linediff.cpp textfile.cpp wording.cpp)
 coalescope_folder(coalescope_model json dim3json.cpp jsonfield.cpp jsonparser.cpp)
 coalescope_folder(coalescope_model memory
     architecture.cpp architecturefile.cpp cachemodel.cpp catalog.cpp countcache.cpp elementtype.cpp gpunames.cpp
@@ -81,18 +81,19 @@ coalescope_folder(coalescope_model inputs/trace
 coalescope_folder(coalescope_model inputs/tile
     placedtile.cpp threadvalues.cpp tileedits.cpp tilepresets.cpp tileuse.cpp)
 coalescope_folder(coalescope_model scenario
-    arraycontents.cpp figurescenario.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp
+    arraycontents.cpp figurescenario.cpp framing.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp
     pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp tilejson.cpp)
 coalescope_folder(coalescope_model workloads
     arrayshape.cpp findshapes.cpp inputtypes.cpp kernelworkload.cpp lanesworkload.cpp relaidkernel.cpp report.cpp
     starters.cpp tileofarray.cpp tileworkload.cpp traceworkload.cpp workload.cpp)
 coalescope_folder(coalescope_model analysis
-    comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp sweep.cpp sweeptext.cpp
-    tilestory.cpp touches.cpp verify.cpp)
+    bankmap.cpp comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp storedshape.cpp
+    sweep.cpp sweeptext.cpp tilestory.cpp touches.cpp variations.cpp verify.cpp)
 coalescope_folder(coalescope_model advice/tiles derive.cpp layoutcosts.cpp layoutgrid.cpp)
 coalescope_folder(coalescope_model advice/subject code.cpp edits.cpp sample.cpp subject.cpp uses.cpp)
 coalescope_folder(coalescope_model advice/rewrites
     alignment.cpp axes.cpp patterns.cpp structshape.cpp structsize.cpp structsplit.cpp tile.cpp tilepadding.cpp
     widen.cpp)
 coalescope_folder(coalescope_model advice advice.cpp candidates.cpp fix.cpp layout.cpp tilefixes.cpp)
-coalescope_folder(coalescope_model lessons course.cpp glossary.cpp lesson.cpp quantity.cpp)
+coalescope_folder(coalescope_model lessons
+    assignment.cpp course.cpp glossary.cpp gradetext.cpp grading.cpp lesson.cpp quantity.cpp slidersolution.cpp)

@@ -15,7 +15,8 @@ target_link_libraries(coalescope_views
 # Qt's headers take longer to precompile than any folder takes to compile, so the app uses this copy too.
 coalescope_precompile(coalescope_views <QtWidgets>)
 
-coalescope_folder(coalescope_views scene markup.cpp page.cpp scene.cpp scenepainter.cpp sketch.cpp theme.cpp)
+coalescope_folder(coalescope_views scene
+    markup.cpp page.cpp palette.cpp scene.cpp scenepainter.cpp sketch.cpp theme.cpp)
 coalescope_folder(coalescope_views figures/request
     bankdiagram.cpp figure.cpp lanerow.cpp linerowsdiagram.cpp memorystrip.cpp picture.cpp rowlayout.cpp
     stripdiagram.cpp tilebits.cpp tilediagram.cpp tilegrids.cpp tooltip.cpp)
@@ -24,9 +25,14 @@ coalescope_folder(coalescope_views figures/launch
     panelframe.cpp)
 coalescope_folder(coalescope_views figures/tile layoutgridview.cpp)
 coalescope_folder(coalescope_views figures/caches cachebands.cpp cachemoment.cpp cacheview.cpp)
+coalescope_folder(coalescope_views figures/banks bankmapview.cpp)
+coalescope_folder(coalescope_views figures/notes bubbles.cpp freespace.cpp notetargets.cpp)
 coalescope_folder(coalescope_views figures viewtypes.cpp worksheet.cpp)
 coalescope_folder(coalescope_views export
-    figureexport.cpp figureformats.cpp gifstream.cpp gifwriter.cpp paintedformats.cpp svgwriter.cpp tikzwriter.cpp)
+    figureexport.cpp figuresize.cpp gifstream.cpp gifwriter.cpp paintedformats.cpp svgelement.cpp svgwriter.cpp
+    tikzwriter.cpp)
+coalescope_folder(coalescope_views web framepacker.cpp html.cpp player.cpp webpages.cpp)
+coalescope_folder(coalescope_views formats figureformats.cpp)
 coalescope_folder(coalescope_views controls appearance.cpp controls.cpp)
 coalescope_folder(coalescope_views charts chart.cpp generationchart.cpp scenerecorder.cpp sweepchart.cpp tracechart.cpp)
 coalescope_folder(coalescope_views widgets/editors codeeditor.cpp cudahighlighter.cpp hanginglayout.cpp sourceedit.cpp)
@@ -36,4 +42,5 @@ coalescope_folder(coalescope_views widgets/inputs
     accesskindform.cpp architecturedialog.cpp contentseditor.cpp gpupicker.cpp lanespanel.cpp lanetablemodel.cpp
     launchmapview.cpp parametersliders.cpp patternpanel.cpp shapeseditor.cpp tilepanel.cpp tileuselist.cpp)
 coalescope_folder(coalescope_views widgets/results
-    accesstable.cpp exportdialog.cpp glossarylabel.cpp layoutcode.cpp reasonpanel.cpp tracetree.cpp)
+    accesstable.cpp exportdialog.cpp figureform.cpp framingform.cpp glossarylabel.cpp layoutcode.cpp reasonpanel.cpp
+    tracetree.cpp)

@@ -1,7 +1,11 @@
 #include "app/cli/arguments.h"
 
 #include "model/text/wording.h"
-#include "views/export/figureformats.h"
+#include "views/formats/figureformats.h"
+
+#include <QCommandLineParser>
+
+#include <algorithm>
 
 namespace coalescope {
 namespace {
@@ -14,7 +18,7 @@ struct OptionSpec {
 };
 
 constexpr OptionSpec optionSpecs[]{
-    {InputOptions, "example", "NAME", "an example (see 'examples'), or a lesson of the course"},
+    {InputOptions | LessonOperand, "example", "NAME", "an example (see 'examples'), or a lesson of the course"},
     {InputOptions, "page", "NUMBER", "which page of a lesson, from 1"},
     {InputOptions, "index", "EXPR", "a pattern's index, such as 'threadIdx.x * 2'"},
     {InputOptions, "tile", "LAYOUT", "a tile in CuTe's, Triton's or TMA's notation, such as '(64,64):(64,1)'"},
@@ -50,10 +54,13 @@ constexpr OptionSpec optionSpecs[]{
     {AnalyzeOptions, "reuse", "on|off", "the cache pass (on up to 100,000 requests)"},
     {SampleOption, "sample", "BLOCKS", "estimate from this many blocks"},
     {AnalyzeOptions, "fail-below", "PERCENT", "exit with 3 if an access is less efficient than this"},
-    {OutputOptions, "output", "FILE", "also -o; {endings}"},
+    {OutputOptions | AssignOptions, "output", "FILE", "also -o; {endings}"},
     {OutputOptions, "title", "TEXT", "in place of the verdict"},
-    {OutputOptions, "theme", "NAME", "light, dark or grey"},
-    {OutputOptions, "size", "W[xH]", "in CSS pixels (900 wide, and as high as needed)"},
+    {OutputOptions, "theme", "NAME", "light, dark or grey; auto lets an SVG follow the reader's system"},
+    {OutputOptions, "palette", "COLOURS", "colourblind, grey, or your own: '#0072b2,#d55e00'"},
+    {OutputOptions | AssignOptions, "check", "", "write nothing; exit with 3 if the file is missing or stale"},
+    {OutputOptions, "size", "W[xH]",
+     "in CSS pixels (900 wide, and as high as needed), or a printed\nwidth: 240pt, 85mm or 3.3in"},
     {OutputOptions, "scale", "FACTOR", "of a bitmap (2 for PNG, 1 for GIF)"},
     {OutputOptions, "transparent", "", "leave out the background"},
     {OutputOptions, "hide", "PARTS", "any of title, numbers, legend, caption and maps, with commas"},
@@ -65,50 +72,128 @@ constexpr OptionSpec optionSpecs[]{
     {PictureOptions, "request", "NUMBER", "which request of a trace, from 0"},
     {PictureOptions, "view", "NAME", "{views} or generations; for a trace also\ncost, addresses or histogram"},
     {PictureOptions, "follow", "warp|block", "whose requests the launch view plays"},
+    {PictureOptions, "note", "TARGET=TEXT",
+     "a callout on lane:3, bank:0, transaction:1 or element:A,ROW,COLUMN;\n@2 after the target means the second pane"},
+    {PictureOptions, "lanes", "FIRST..LAST", "draw only these lanes"},
+    {PictureOptions, "addresses", "FROM..TO", "draw only these bytes"},
+    {PictureOptions, "axis", "bytes|elements", "what the axis counts"},
+    {PictureOptions, "and", "", "starts a further pane, with the options that differ from the first"},
+    {PictureOptions, "label", "TEXT", "the title of a pane"},
+    {PictureOptions, "course", "", "the whole course as web pages, in the folder of -o"},
     {PictureOptions, "worksheet", "", "a lesson's tasks and their answer key, as a PDF"},
     {PictureOptions, "no-key", "", "a worksheet without its answer key"},
     {PictureOptions, "key-only", "", "only a worksheet's answer key"},
-    {SweepOptions, "vary", "NAME=A..B[:STEP]", "the parameter and its range; twice for a heat map"},
-    {SweepOptions, "csv", "", "print CSV"},
+    {SweepOptions | PictureOptions, "vary", "NAME=A..B[:STEP]",
+     "a parameter and its range, up to twice: a slider of an .html page,\nor an axis of a sweep"},
+    {SweepOptions | CsvOption, "csv", "", "print CSV"},
     {SweepOptions, "count", "NAME",
      "what the chart shows: cost, transactions, sectors, lines,\nbytes_moved, wavefronts, conflicts, excess, "
      "efficiency, requests"},
     {SweepOptions, "by-access", "", "a series for each access; --arch with a list gives one per GPU"},
 };
 
+/// Options that each pane of a figure may have for itself.
+bool isOfPane(const QString& name)
+{
+    const auto isInput = [&](const OptionSpec& spec) { return name == spec.name && (spec.sets & InputOptions); };
+    return name == "label" || name == "access" || std::any_of(std::begin(optionSpecs), std::end(optionSpecs), isInput);
+}
+
 } // namespace
 
 Arguments::Arguments(const QStringList& words, unsigned optionSets)
 {
+    for (auto begin = words.begin();;) {
+        const auto end = std::find(begin, words.end(), "--and");
+        m_groups.push_back(readGroup({begin, end}, optionSets));
+        if (end == words.end())
+            break;
+        if (!(optionSets & PictureOptions))
+            throw UsageError("this command takes no --and");
+        begin = end + 1;
+    }
+    m_given = m_groups.front();
+    for (const Group& group : m_groups.mid(1)) {
+        for (const auto& [name, values] : group.values.asKeyValueRange()) {
+            if (!isOfPane(name))
+                m_given.values[name] += values;
+        }
+    }
+}
+
+Arguments::Group Arguments::readGroup(const QStringList& words, unsigned optionSets)
+{
+    static const QHash<QString, QString> letters{{"output", "o"}, {"include", "I"}, {"define", "D"}};
+    QCommandLineParser parser;
     for (const OptionSpec& spec : optionSpecs) {
-        static const QHash<QString, QString> letters{{"output", "o"}, {"include", "I"}, {"define", "D"}};
         QStringList names{spec.name};
         if (letters.contains(spec.name))
             names.prepend(letters[spec.name]);
-        m_parser->addOption({names, spec.help, spec.value});
+        parser.addOption({names, spec.help, spec.value});
     }
-    if (!m_parser->parse(QStringList{"coalescope"} + words))
-        throw UsageError(m_parser->errorText());
+    if (!parser.parse(QStringList{"coalescope"} + words))
+        throw UsageError(parser.errorText());
+
+    Group group{{}, parser.positionalArguments()};
     for (const OptionSpec& spec : optionSpecs) {
-        if (has(spec.name) && !(spec.sets & optionSets))
+        if (!parser.isSet(spec.name))
+            continue;
+        if (!(spec.sets & optionSets))
             throw UsageError(QString("this command takes no --%1").arg(spec.name));
+        group.values[spec.name] = *spec.value ? parser.values(spec.name) : QStringList();
     }
-    m_operands = m_parser->positionalArguments();
-    const bool takesOne = optionSets & (InputOptions | LayoutOptions);
-    if (m_operands.size() > (optionSets & SecondOperand ? 2 : int{takesOne}))
-        throw UsageError(QString("'%1' is one argument too many").arg(operands().back()));
+    const bool takesOne = optionSets & (InputOptions | LayoutOptions | LessonOperand);
+    if (!(optionSets & ManyOperands) && group.operands.size() > (optionSets & SecondOperand ? 2 : int{takesOne}))
+        throw UsageError(QString("'%1' is one argument too many").arg(group.operands.back()));
+    return group;
+}
+
+std::vector<Arguments> Arguments::panes() const
+{
+    std::vector<Arguments> all(1, *this);
+    for (const Group& group : m_groups.mid(1)) {
+        Arguments& pane = all.emplace_back(*this);
+        pane.m_groups = {group};
+        Group& given = pane.m_given;
+        given.values.remove("label");
+        if (!group.operands.isEmpty() || group.values.contains("example")) {
+            given.operands = group.operands;
+            for (const char* name : {"example", "index", "tile", "page", "access"})
+                given.values.remove(name);
+        }
+        for (const auto& [name, values] : group.values.asKeyValueRange()) {
+            // The later of two values for one name counts.
+            if (isOfPane(name))
+                given.values[name] = name == "set" || name == "define" ? given.values.value(name) + values : values;
+        }
+    }
+    return all;
+}
+
+Arguments Arguments::own() const
+{
+    Arguments alone = *this;
+    alone.m_given = m_groups.front();
+    return alone;
+}
+
+Arguments Arguments::withoutOperands() const
+{
+    Arguments bare = *this;
+    bare.m_given.operands.clear();
+    return bare;
 }
 
 Arguments Arguments::about(qsizetype operand) const
 {
     Arguments alone = *this;
-    alone.m_operands = {m_operands.at(operand)};
+    alone.m_given.operands = {operands().at(operand)};
     return alone;
 }
 
 std::optional<std::string> Arguments::text(const char* name) const
 {
-    return has(name) ? std::optional(m_parser->value(name).toStdString()) : std::nullopt;
+    return has(name) ? std::optional(valueOf(name).toStdString()) : std::nullopt;
 }
 
 std::optional<std::int64_t> Arguments::integer(const char* name, std::int64_t least, std::int64_t most) const
@@ -121,7 +206,7 @@ std::optional<std::int64_t> Arguments::integer(const char* name, std::int64_t le
                              .arg(name)
                              .arg(least)
                              .arg(most)
-                             .arg(m_parser->value(name)));
+                             .arg(valueOf(name)));
     return value;
 }
 
@@ -130,13 +215,10 @@ std::optional<double> Arguments::number(const char* name, double least, double m
     if (!has(name))
         return std::nullopt;
     bool valid = false;
-    const double value = m_parser->value(name).remove('%').toDouble(&valid);
+    const double value = valueOf(name).remove('%').toDouble(&valid);
     if (!valid || !(value >= least && value <= most))
-        throw UsageError(QString("--%1 takes a number from %2 to %3, not '%4'")
-                             .arg(name)
-                             .arg(least)
-                             .arg(most)
-                             .arg(m_parser->value(name)));
+        throw UsageError(
+            QString("--%1 takes a number from %2 to %3, not '%4'").arg(name).arg(least).arg(most).arg(valueOf(name)));
     return value;
 }
 
@@ -144,10 +226,9 @@ std::optional<int> Arguments::choice(const char* name, const QStringList& choice
 {
     if (!has(name))
         return std::nullopt;
-    const qsizetype index = choices.indexOf(m_parser->value(name).toLower());
+    const qsizetype index = choices.indexOf(valueOf(name).toLower());
     if (index < 0)
-        throw UsageError(
-            QString("--%1 takes one of %2, not '%3'").arg(name, choices.join(", "), m_parser->value(name)));
+        throw UsageError(QString("--%1 takes one of %2, not '%3'").arg(name, choices.join(", "), valueOf(name)));
     return static_cast<int>(index);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
+#include "model/analysis/sweep.h"
 #include "model/lessons/lesson.h"
 #include "model/scenario/opening.h"
 #include "model/workloads/workload.h"
@@ -22,8 +23,14 @@ ExitStatus runSweepCommand(const Arguments& arguments);
 ExitStatus runAdvise(const Arguments& arguments);
 ExitStatus runLayout(const Arguments& arguments);
 ExitStatus runVerify(const Arguments& arguments);
+ExitStatus runAssign(const Arguments& arguments);
+ExitStatus runGrade(const Arguments& arguments);
 ExitStatus runExamples(const Arguments& arguments);
 ExitStatus runArchs(const Arguments& arguments);
+
+ExitStatus renderWorksheet(const Arguments& arguments);
+ExitStatus renderLessonPage(const Lesson& lesson, const Arguments& arguments);
+ExitStatus renderCourse(const Arguments& arguments);
 
 bool namesAnInput(const Arguments& arguments);
 /// The lesson that the input is, if it is one.
@@ -32,6 +39,8 @@ std::optional<Lesson> lessonOf(const Arguments& arguments);
 int pageOf(const Arguments& arguments, const Lesson& lesson);
 /// The input with the options laid over it. Several GPUs make a comparison, if `mayCompare`.
 Opened openArguments(const Arguments& arguments, bool mayCompare = false);
+/// The same with its further panes, their titles and its framing.
+Opened openFigure(const Arguments& arguments);
 /// --type, --shape and --base.
 void applyTileOptions(TileInput& tile, const Arguments& arguments);
 /// Refuses a --set name that the input does not have.
@@ -42,7 +51,12 @@ void startOffscreen();
 FigureOptions figureOptionsOf(const Arguments& arguments);
 /// Checks -o before any long work is done.
 QString outputPathOf(const Arguments& arguments);
-void writeFigure(const FigureSource& source, const FigureOptions& options, const QString& path);
+/// Writes the file, or with --check compares it.
+ExitStatus deliver(const QString& path, const QByteArray& bytes, const Arguments& arguments);
+ExitStatus writeFigure(const FigureSource& source, const FigureOptions& options, const QString& path,
+                       const Arguments& arguments);
+/// Those of --vary: none, one or two.
+std::vector<SweepAxis> axesOf(const Arguments& arguments);
 
 void printOut(std::string_view text);
 void printWarnings(const std::vector<Diagnostic>& warnings);

@@ -1,10 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/session/document/safefile.h"
 #include "views/export/figureexport.h"
-#include "views/export/figureformats.h"
+#include "views/formats/figureformats.h"
 #include "views/scene/qttext.h"
 
 #include <QApplication>
+#include <QFile>
 #include <QFileInfo>
 
 namespace coalescope {
@@ -45,6 +46,8 @@ QString outputPathOf(const Arguments& arguments)
         throw UsageError("--worksheet needs a .pdf file");
     if (format->isAnimation && (arguments.has("step") || arguments.has("transparent")))
         throw UsageError("a GIF plays every step on an opaque background; leave out --step and --transparent");
+    if (format->isInteractive && (arguments.has("step") || arguments.has("transparent")))
+        throw UsageError("a page plays every step on its own background; leave out --step and --transparent");
     return path;
 }
 
@@ -54,21 +57,17 @@ FigureOptions figureOptionsOf(const Arguments& arguments)
                           .transparent = arguments.has("transparent"),
                           .scale = arguments.number("scale", 0.1, 32)};
     options.parts.titleText = qt(arguments.text("title").value_or(""));
-    options.theme = Theme::Kind{std::min(
-        arguments.choice("theme", {"light", "dark", "grey", "gray", "greyscale", "grayscale"}).value_or(0), 2)};
-    if (const auto size = arguments.text("size")) {
-        const QStringList sides = qt(*size).replace(',', 'x').split('x');
-        options.width = sides.front().toInt();
-        options.height = sides.size() > 1 ? sides[1].toInt() : 0;
-        if (sides.size() > 2 || options.width < metrics::narrowestScene
-            || std::max(options.width, options.height) > largestFigureSide
-            || (sides.size() > 1 && options.height < 1)) {
-            throw UsageError(QString("--size takes a width from %1 to %2 and perhaps a height, such as 1280x720; use "
-                                     "--scale for a smaller bitmap")
-                                 .arg(metrics::narrowestScene)
-                                 .arg(largestFigureSide));
-        }
-    }
+    const int theme
+        = arguments.choice("theme", {"auto", "light", "dark", "grey", "gray", "greyscale", "grayscale"}).value_or(-1);
+    const FigureFormat* format = figureFormatOf(qt(arguments.text("output").value_or("")));
+    options.theme = Theme::Kind{std::clamp(theme - 1, 0, 2)};
+    options.followsScheme = theme == 0 || (theme < 0 && (!format || format->isInteractive));
+    if (theme == 0 && format && !format->canFollowScheme)
+        throw UsageError("--theme auto needs an .svg or .html file");
+    if (const auto palette = arguments.text("palette"))
+        options.palette = optionValue("palette", [&] { return parsePalette(qt(*palette)); });
+    if (const auto size = arguments.text("size"))
+        options.size = optionValue("size", [&] { return parseFigureSize(qt(*size)); });
     const std::map<QString, bool*> parts{{"title", &options.parts.title},
                                          {"numbers", &options.parts.numbers},
                                          {"legend", &options.parts.legend},
@@ -82,9 +81,34 @@ FigureOptions figureOptionsOf(const Arguments& arguments)
     return options;
 }
 
-void writeFigure(const FigureSource& source, const FigureOptions& options, const QString& path)
+ExitStatus deliver(const QString& path, const QByteArray& bytes, const Arguments& arguments)
 {
-    writeFileSafely(path, exportFigure(source, *figureFormatOf(path), options, QFileInfo(path).absolutePath()));
+    if (!arguments.has("check")) {
+        writeFileSafely(path, bytes);
+        return Done;
+    }
+    QFile file(path);
+    if (file.open(QIODevice::ReadOnly) && file.read(bytes.size() + 1) == bytes)
+        return Done;
+    std::fprintf(stderr, "coalescope: %s: %s\n", qUtf8Printable(path), file.exists() ? "it is stale" : "it is missing");
+    return CheckFailed;
+}
+
+ExitStatus writeFigure(const FigureSource& source, const FigureOptions& options, const QString& path,
+                       const Arguments& arguments)
+{
+    return deliver(path, exportFigure(source, *figureFormatOf(path), options, QFileInfo(path).absolutePath()),
+                   arguments);
+}
+
+std::vector<SweepAxis> axesOf(const Arguments& arguments)
+{
+    std::vector<SweepAxis> axes;
+    for (const QString& text : arguments.texts("vary"))
+        axes.push_back(optionValue("vary", [&] { return parseSweepAxis(text.toStdString()); }));
+    if (axes.size() > 2)
+        throw UsageError("give --vary NAME=FROM..TO once, or twice for two parameters");
+    return axes;
 }
 
 } // namespace coalescope

@@ -23,17 +23,6 @@
 namespace coalescope {
 namespace {
 
-/// A value that the model refuses is wrong usage when it came from an option.
-template <typename Read>
-auto optionValue(const char* name, Read read)
-{
-    try {
-        return read();
-    } catch (const InputError& error) {
-        throw UsageError(QString("--%1: %2").arg(name, qt(error.cause())));
-    }
-}
-
 GpuChoice gpuNamed(const QString& name)
 {
     if (!findArchitecture(name.toStdString())

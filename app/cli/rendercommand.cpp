@@ -7,7 +7,6 @@
 #include "views/charts/tracechart.h"
 #include "views/export/exporters.h"
 #include "views/export/figureexport.h"
-#include "views/figures/worksheet.h"
 #include "views/scene/qttext.h"
 
 #include <QFileInfo>
@@ -107,27 +106,62 @@ ViewChoice viewChoiceOf(const Arguments& arguments)
     return {.chart = &chartViews.at(static_cast<std::size_t>(*index) - viewNames.size())};
 }
 
+/// On a page, a list of GPUs is a switch and not a row of panes.
+void takeControls(FigureOptions& options, Scenario& scenario, const Arguments& arguments)
+{
+    options.sliders = axesOf(arguments);
+    if (arguments.has("arch") && gpusOf(scenario).size() > 1
+        && arguments.text("arch")->find(',') != std::string::npos) {
+        options.gpus = gpusOf(scenario);
+        scenario.comparison.clear();
+    }
+    // A slider's name may be one that the input leaves open, and then no value is invented for it.
+    for (const SweepAxis& slider : scenario.input.hasLaunch() ? options.sliders : std::vector<SweepAxis>()) {
+        const auto workload = prepareWorkload(scenario.input, scenario.gpu);
+        const std::int64_t value = sweptValue(scenario.input, *workload, slider.parameter);
+        const std::int64_t steps = (std::clamp(value, slider.from, slider.to) - slider.from) / slider.step;
+        setSweptValue(scenario.input, *workload, slider.parameter, slider.from + steps * slider.step);
+    }
+}
+
+/// What was asked for just now must be shown. What a saved scenario asks for may have gone with a parameter.
+void checkFraming(const FigureSource& source, const FigureOptions& options, const Arguments& arguments)
+{
+    const bool isAskedNow
+        = arguments.has("note") || arguments.has("lanes") || arguments.has("addresses") || arguments.has("axis");
+    if (isAskedNow && !source.subject)
+        throw UsageError("a chart takes no --note, --lanes, --addresses or --axis");
+    for (const std::string& fault : framingFaults(source, options)) {
+        if (isAskedNow && options.sliders.empty() && options.gpus.empty())
+            throw InputError(fault);
+        printWarnings({{Diagnostic::Kind::Remark, fault}});
+    }
+}
+
 } // namespace
 
 ExitStatus runRender(const Arguments& arguments)
 {
+    if (arguments.has("key-only") + arguments.has("no-key") > arguments.has("worksheet"))
+        throw UsageError("give one of --no-key and --key-only, with --worksheet");
+    if (arguments.has("worksheet"))
+        return renderWorksheet(arguments);
+    if (arguments.has("course"))
+        return renderCourse(arguments);
+
     const QString path = outputPathOf(arguments);
     FigureOptions options = figureOptionsOf(arguments);
-    if (const QFileInfo input(arguments.operands().value(0)); input.isFile() && input == QFileInfo(path))
+    if (const QFileInfo input(arguments.operands().value(0));
+        !arguments.has("check") && input.isFile() && input == QFileInfo(path))
         printWarnings({{Diagnostic::Kind::Remark, "the figure replaces its own input", {path.toStdString()}}});
-    const WorksheetParts sheets{!arguments.has("key-only"), !arguments.has("no-key")};
-    if (sheets.tasks + sheets.key < (arguments.has("worksheet") ? 1 : 2))
-        throw UsageError("give one of --no-key and --key-only, with --worksheet");
-    if (arguments.has("worksheet")) {
-        const std::optional<Lesson> lesson = lessonOf(arguments);
-        if (!lesson)
-            throw UsageError("--worksheet applies to lessons only");
-        startOffscreen();
-        writeFileSafely(path, toPdf(composeWorksheet(*lesson, Theme::of(options.theme), sheets), {}));
-        return Done;
-    }
+    const bool isPage = figureFormatOf(path)->isInteractive;
+    if (arguments.has("vary") && !isPage)
+        throw UsageError("--vary makes a slider, which needs an .html file. For a chart, use sweep");
+    if (const auto lesson = isPage && !arguments.has("page") ? lessonOf(arguments) : std::nullopt)
+        return renderLessonPage(*lesson, arguments);
+
     const ViewChoice choice = viewChoiceOf(arguments);
-    Opened opened = openArguments(arguments, true);
+    Opened opened = openFigure(arguments);
     Scenario& scenario = opened.scenario;
     scenario.view = choice.view.value_or(scenario.view);
     if (const auto follow = arguments.choice("follow", {followNames.begin(), followNames.end()}))
@@ -135,8 +169,12 @@ ExitStatus runRender(const Arguments& arguments)
     scenario.title = arguments.text("title").value_or(scenario.title);
     options.parts.titleText = qt(scenario.title);
 
-    Exhibit live{prepareChecked(scenario, arguments)};
-    const Selection wanted = selectionOfArguments(arguments, scenario, *live.workload, opened.warnings);
+    if (isPage)
+        takeControls(options, scenario, arguments);
+
+    const Arguments lastPane = arguments.panes().back();
+    Exhibit live{prepareChecked(scenario, lastPane.own())};
+    const Selection wanted = selectionOfArguments(lastPane, scenario, *live.workload, opened.warnings);
     live.shown = live.workload->show(wanted);
     if (arguments.has("at") && live.shown.selection.position != wanted.position)
         throw InputError("--at names a block, warp or iteration that this access does not have");
@@ -157,8 +195,8 @@ ExitStatus runRender(const Arguments& arguments)
                    ViewSubject{live, exhibits, {arguments.has("hex"), !arguments.has("access"), scenario.follow}});
     if (const auto steps = arguments.text("step"))
         options.steps = parseSteps(qt(*steps), source.lastStep);
-    writeFigure(source, options, path);
-    return Done;
+    checkFraming(source, options, arguments);
+    return writeFigure(source, options, path, arguments);
 }
 
 } // namespace coalescope

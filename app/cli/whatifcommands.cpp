@@ -15,21 +15,6 @@
 namespace coalescope {
 namespace {
 
-std::vector<SweepAxis> axesOf(const Arguments& arguments)
-{
-    std::vector<SweepAxis> axes;
-    for (const QString& text : arguments.texts("vary")) {
-        try {
-            axes.push_back(parseSweepAxis(text.toStdString()));
-        } catch (const InputError& error) {
-            throw UsageError("--vary: " + qt(error.cause()));
-        }
-    }
-    if (axes.empty() || axes.size() > 2)
-        throw UsageError("give --vary NAME=FROM..TO once, or twice for two parameters");
-    return axes;
-}
-
 Json memoryJson(const Fix& fix)
 {
     Json parts = Json::object();
@@ -80,9 +65,13 @@ std::string changedLines(const std::string& before, const std::string& after)
 ExitStatus runSweepCommand(const Arguments& arguments)
 {
     const std::vector<SweepAxis> axes = axesOf(arguments);
+    if (axes.empty())
+        throw UsageError("give --vary NAME=FROM..TO once, or twice for two parameters");
     const bool chart = arguments.has("output");
     if (arguments.has("json") + arguments.has("csv") + chart > 1)
         throw UsageError("choose one of --json, --csv and -o");
+    if (arguments.has("check") && !chart)
+        throw UsageError("--check needs the file of a chart, after -o");
     const QString path = chart ? outputPathOf(arguments) : QString();
     const FigureOptions options = figureOptionsOf(arguments);
     const Metric metric{arguments.choice("count", {metricNames.begin(), metricNames.end()}).value_or(0)};
@@ -116,8 +105,7 @@ ExitStatus runSweepCommand(const Arguments& arguments)
     SweepChart widget;
     widget.setCurrent(std::numeric_limits<std::int64_t>::min(), 0);
     widget.setSweep(sweep, metric, arguments.has("by-access"));
-    writeFigure(chartFigure(widget, scenario), options, path);
-    return Done;
+    return writeFigure(chartFigure(widget, scenario), options, path, arguments);
 }
 
 ExitStatus runAdvise(const Arguments& arguments)

@@ -1,5 +1,8 @@
 #include "app/session/session.h"
 
+#include "app/session/teaching/classfiles.h"
+
+#include <QFileInfo>
 #include <QObject>
 
 #include <optional>
@@ -29,6 +32,13 @@ void Session::tryDraft(int page)
     const std::optional<Lesson> finished = draft.finished();
     if (finished && (lesson.lesson() || draft.holdsAllInputs() || files.mayDiscard()))
         lesson.start(*finished, page);
+}
+
+void Session::handIn(Prompts& prompts)
+{
+    if (const QString path = saveHandIn(lesson.homework()->handIn(), *lesson.lesson(), prompts); !path.isEmpty())
+        emit workspace.view.message(
+            QString("Saved as %1. Send that file to your teacher.").arg(QFileInfo(path).fileName()));
 }
 
 bool Session::close()

@@ -25,6 +25,8 @@ struct Session {
     void startLesson(const Lesson& chosen);
     /// Lets the teacher try the draft from this page on, if it is complete.
     void tryDraft(int page);
+    /// For the assignment that is under way.
+    void handIn(Prompts& prompts);
     /// Asks about all unsaved work, and then forgets its recovery copy. False if the user would rather stay.
     bool close();
 

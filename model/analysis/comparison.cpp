@@ -65,6 +65,10 @@ std::vector<Exhibit> exhibitsOf(const Scenario& scenario, const Exhibit& live, c
     before.push_back({live.workload, live.shown, after ? "After" : "", live.workload->gpu().caption(), after});
     if (!after && std::any_of(beside.begin(), beside.end(), std::mem_fn(&Exhibit::isOtherAccess)))
         before.back().role = lineOf(live);
+    if (!scenario.label.empty()) {
+        before.back().role = scenario.label;
+        before.back().isAfter = false;
+    }
     before.insert(before.end(), beside.begin(), beside.end());
     return before;
 }

@@ -101,20 +101,27 @@ std::string countsText(const Counts& counts, std::string_view unit)
                        grouped(counts.bytesMoved), percent(counts.efficiency()));
 }
 
+std::vector<std::vector<std::string>> totalsRows(const Totals& totals, const Architecture& gpu)
+{
+    std::vector<std::vector<std::string>> rows;
+    for (Space space : allSpaces) {
+        for (Operation operation : allOperations) {
+            if (const Counts& counts = totals.at(space, operation); counts.requests > 0)
+                rows.push_back({fmt::format("{} {}s", nameOf(space), nameOf(operation)),
+                                counted(counts.requests, "request"),
+                                countsText(counts, costUnit(gpu, {space, operation}))});
+        }
+    }
+    return rows;
+}
+
 std::string reportText(const Report& report, const Architecture& gpu, const Shown& worst)
 {
     std::string text = fmt::format("{} ({}) · {}{}\n\nTotals\n", report.gpu, report.arch, report.scope,
                                    report.exact() ? "" : " · not exact: see the warnings");
-    std::vector<std::vector<std::string>> totals;
-    for (Space space : allSpaces) {
-        for (Operation operation : allOperations) {
-            if (const Counts& counts = report.totals.at(space, operation); counts.requests > 0) {
-                totals.push_back({fmt::format("  {} {}s", nameOf(space), nameOf(operation)),
-                                  counted(counts.requests, "request"),
-                                  countsText(counts, costUnit(gpu, {space, operation}))});
-            }
-        }
-    }
+    std::vector<std::vector<std::string>> totals = totalsRows(report.totals, gpu);
+    for (std::vector<std::string>& row : totals)
+        row.front().insert(0, "  ");
     if (totals.empty())
         return text + "  No requests.\n";
     text += textTable(totals, "lrl");

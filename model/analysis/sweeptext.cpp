@@ -2,6 +2,7 @@
 
 #include "model/analysis/reportjson.h"
 #include "model/analysis/reporttext.h"
+#include "model/text/csv.h"
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
@@ -14,18 +15,6 @@ namespace coalescope {
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
-
-/// A spreadsheet must take a name as text, never as a formula.
-std::string csvText(const std::string& text)
-{
-    const bool formula = !text.empty() && std::string_view("=+-@\t").find(text.front()) != std::string_view::npos;
-    if (!formula && text.find_first_of(",\"\n\r") == std::string::npos)
-        return text;
-    std::string field = formula ? "\"'" : "\"";
-    for (char c : text)
-        field.append(c == '"' ? 2 : 1, c);
-    return field + '"';
-}
 
 /// `cells` gives the columns after those that say which point it is.
 Rows sweepRows(const Sweep& sweep, const std::vector<std::string>& header,

@@ -24,20 +24,8 @@
 namespace coalescope {
 namespace {
 
-constexpr std::size_t mostPages = 200;
 constexpr std::size_t longestLessonText = 4000;
 constexpr std::size_t mostPlaceholders = 40;
-
-Scenario selfContained(Scenario scenario)
-{
-    scenario = withoutIdleInputs(std::move(scenario));
-    scenario.input.trace.path.clear();
-    for (Pane& pane : scenario.comparison) {
-        if (pane.pinned)
-            pane.pinned->trace.path.clear();
-    }
-    return scenario;
-}
 
 void checkLessonTexts(const JsonField& object, std::initializer_list<std::string_view> keys)
 {
@@ -59,12 +47,11 @@ void checkQuantityField(const JsonField& field)
     }
 }
 
-void checkChoices(const LessonPage& page, const JsonField& field)
+void checkChoices(const LessonPage& page, const JsonField& field, bool isAssignment)
 {
-    constexpr std::size_t mostChoices = 6;
     if (page.choices.size() < 2 || page.choices.size() > mostChoices)
         field.refuse("must list two to six answers");
-    if (std::count_if(page.choices.begin(), page.choices.end(), std::mem_fn(&Choice::isRight)) != 1)
+    if (!isAssignment && std::count_if(page.choices.begin(), page.choices.end(), std::mem_fn(&Choice::isRight)) != 1)
         field.refuse("must have exactly one right answer");
     for (const JsonField& choice : field.items())
         checkLessonTexts(choice, {"text", "why"});
@@ -90,12 +77,12 @@ Spotlight readSpotlight(const JsonField& field)
             field.intOr(isBank ? "bank" : "lane", 0, 0, maxLanes - 1)};
 }
 
-void checkFinished(const LessonPage& page, const JsonField& object)
+void checkFinished(const LessonPage& page, const JsonField& object, bool isAssignment)
 {
     checkLessonTexts(object, {"example", "title", "text", "question", "challenge", "explanation", "notes"});
     if (const auto choices = object.find("choices"))
-        checkChoices(page, *choices);
-    else if (!page.question.empty())
+        checkChoices(page, *choices, isAssignment);
+    else if (!page.question.empty() && !isAssignment)
         checkQuantityField(object["answer"]);
     if (page.challenge.empty())
         return;
@@ -106,10 +93,10 @@ void checkFinished(const LessonPage& page, const JsonField& object)
         checkQuantityField(goal["quantity"]);
 }
 
-LessonPage readPage(const JsonField& object, LessonState state)
+LessonPage readPage(const JsonField& object, LessonState state, bool isAssignment = false)
 {
     object.allowOnly({"example", "title", "text", "scenario", "question", "answer", "challenge", "goals", "solution",
-                      "explanation", "choices", "notes", "spotlight", "offers_fixes", "same_result"});
+                      "explanation", "choices", "notes", "spotlight", "offers_fixes", "same_result", "points"});
     LessonPage page{.example = object.textOr("example"),
                     .title = object.textOr("title"),
                     .text = object.textOr("text"),
@@ -119,6 +106,8 @@ LessonPage readPage(const JsonField& object, LessonState state)
                     .explanation = object.textOr("explanation"),
                     .notes = object.textOr("notes"),
                     .offersFixes = object.booleanOr("offers_fixes", false)};
+    if (object.find("points"))
+        page.points = object.intOr("points", 1, 0, mostPointsOfTask);
     if (const auto same = object.find("same_result"))
         page.keepsResult = same->boolean();
     if (const auto spotlight = object.find("spotlight"))
@@ -130,7 +119,7 @@ LessonPage readPage(const JsonField& object, LessonState state)
             choices->refuse("need a \"question\", and take the place of its \"answer\"");
         page.choices = readChoices(*choices);
     } else if (!page.question.empty()) {
-        page.quantity = state == LessonState::Draft ? object.textOr("answer") : object["answer"].text();
+        page.quantity = state == LessonState::Draft || isAssignment ? object.textOr("answer") : object["answer"].text();
     }
     const bool hasGoals = !page.challenge.empty() && object.find("goals");
     for (const JsonField& goal : hasGoals ? object["goals"].items() : std::vector<JsonField>()) {
@@ -140,7 +129,7 @@ LessonPage readPage(const JsonField& object, LessonState state)
             {goal["quantity"].text(), atMost, goal[atMost ? "at_most" : "at_least"].integer(0, std::int64_t{1} << 53)});
     }
     if (state == LessonState::Finished)
-        checkFinished(page, object);
+        checkFinished(page, object, isAssignment);
     if (const auto solution = object.find("solution")) {
         // A solution states only what differs from the page's scenario.
         Json merged = object["scenario"].value();
@@ -192,6 +181,8 @@ Json pageJson(const LessonPage& page)
     }
     if (page.spotlight)
         object["spotlight"][spotlightNames.at(static_cast<std::size_t>(page.spotlight->kind))] = page.spotlight->index;
+    if (page.points)
+        object["points"] = *page.points;
     if (page.offersFixes)
         object["offers_fixes"] = true;
     if (page.keepsResult)
@@ -286,30 +277,37 @@ Lesson readLesson(std::string_view text, LessonState state)
     const Json json = parseJson(text);
     const JsonField root(json);
     checkFormat(root, lessonFormat, lessonVersion);
-    root.allowOnly({"format", "version", "id", "title", "summary", "pages"});
+    root.allowOnly({"format", "version", "id", "title", "summary", "assignment", "pages"});
     Lesson lesson{root.textOr("id"), root.textOr("title"), root.textOr("summary")};
+    lesson.isAssignment = root.booleanOr("assignment", false);
     const std::vector<JsonField> pages = root["pages"].items();
     if (state == LessonState::Finished) {
         checkLessonTexts(root, {"id", "title", "summary"});
-        if (pages.empty() || pages.size() > mostPages)
-            root["pages"].refuse(fmt::format("must list 1 to {} pages", mostPages));
+        if (pages.empty() || pages.size() > mostLessonPages)
+            root["pages"].refuse(fmt::format("must list 1 to {} pages", mostLessonPages));
     }
     for (const JsonField& page : pages)
-        lesson.pages.push_back(readPage(page, state));
+        lesson.pages.push_back(readPage(page, state, lesson.isAssignment));
     return lesson;
 }
 
 std::string writeLesson(const Lesson& lesson)
 {
-    int version = 1;
+    int version = lesson.isAssignment ? 2 : 1;
     for (const LessonPage& page : lesson.pages) {
         const bool isNew = !page.choices.empty() || !page.notes.empty() || page.spotlight || page.offersFixes
-            || page.keepsResult.has_value();
+            || page.keepsResult.has_value() || page.points;
         version = std::max({version, isNew ? 2 : 1, versionNeededBy(page.scenario),
                             page.solution ? versionNeededBy(*page.solution) : 1});
     }
-    Json root{{"format", lessonFormat}, {"version", version},        {"id", lesson.id},
-              {"title", lesson.title},  {"summary", lesson.summary}, {"pages", Json::array()}};
+    Json root{{"format", lessonFormat},
+              {"version", version},
+              {"id", lesson.id},
+              {"title", lesson.title},
+              {"summary", lesson.summary}};
+    if (lesson.isAssignment)
+        root["assignment"] = true;
+    root["pages"] = Json::array();
     for (const LessonPage& page : lesson.pages)
         root["pages"].push_back(pageJson(page));
     return prettyJson(root);
@@ -375,25 +373,34 @@ ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, 
     if (std::string change = changeOfMeaning(page, attempt, *given, *tried, job); !change.empty())
         return {false, std::move(change)};
 
-    ChallengeResult result{true};
+    std::string unmet = unmetGoals(page, attempt, job);
+    const bool isMet = unmet.empty();
+    return {isMet, std::move(unmet)};
+}
+
+std::string unmetGoals(const LessonPage& page, const Scenario& attempt, const Job& job)
+{
+    std::string unmet;
     for (const Goal& goal : page.goals) {
         const double value = evaluateQuantity(attempt, goal.quantity, job);
         const auto wanted = static_cast<double>(goal.value);
-        const bool met = goal.atMost ? value <= wanted : value >= wanted;
-        result.met = result.met && met;
-        if (!met) {
-            result.status
-                += fmt::format("{}{}: {}, where the goal is at {} {}.", result.status.empty() ? "" : " ",
-                               capitalized(quantityMeaning(goal.quantity)), quantityText(goal.quantity, value),
-                               goal.atMost ? "most" : "least", quantityText(goal.quantity, wanted));
-        }
+        if (goal.atMost ? value <= wanted : value >= wanted)
+            continue;
+        unmet += fmt::format("{}{}: {}, where the goal is at {} {}.", unmet.empty() ? "" : " ",
+                             capitalized(quantityMeaning(goal.quantity)), quantityText(goal.quantity, value),
+                             goal.atMost ? "most" : "least", quantityText(goal.quantity, wanted));
     }
-    return result;
+    return unmet;
+}
+
+double toleranceOf(std::string_view quantity)
+{
+    return quantityText(quantity, 1).ends_with('%') ? 0.5 : 0;
 }
 
 bool answerMatches(std::string_view typed, std::string_view quantity, double value)
 {
-    const bool percentage = quantityText(quantity, value).ends_with('%');
+    const bool percentage = toleranceOf(quantity) > 0;
     std::string number(typed);
     if (percentage)
         std::replace(number.begin(), number.end(), ',', '.');
@@ -402,7 +409,7 @@ bool answerMatches(std::string_view typed, std::string_view quantity, double val
     std::istringstream stream(number.substr(0, number.find_first_not_of("0123456789.+-")));
     stream.imbue(std::locale::classic());
     double guess = 0;
-    return stream >> guess && std::abs(guess - value) <= (percentage ? 0.5 : 0);
+    return stream >> guess && std::abs(guess - value) <= toleranceOf(quantity);
 }
 
 } // namespace coalescope

@@ -12,7 +12,11 @@
 namespace coalescope {
 
 constexpr std::string_view lessonFormat = "coalescope-lesson";
-constexpr int lessonVersion = 2; ///< it added choices, notes and spotlights, and holds scenarios of version 2
+constexpr int lessonVersion = 2; ///< it added choices, notes, spotlights and assignments
+
+constexpr int mostLessonPages = 200;
+constexpr int mostChoices = 6;
+constexpr int mostPointsOfTask = 1000;
 
 struct Goal {
     std::string quantity;
@@ -62,6 +66,10 @@ struct LessonPage {
     bool offersFixes = false; ///< even before its challenge is met
     /// Whether an attempt at the challenge must compute what the page's kernel does. Nothing: if the solution does.
     std::optional<bool> keepsResult;
+    std::optional<int> points = {};
+
+    bool hasTask() const { return !question.empty() || !challenge.empty(); }
+    int worth() const { return points.value_or(1); }
 
     bool operator==(const LessonPage&) const = default;
 };
@@ -71,6 +79,7 @@ struct Lesson {
     std::string title;
     std::string summary;
     std::vector<LessonPage> pages;
+    bool isAssignment = false; ///< the students' copy, which has no answers
 
     bool operator==(const Lesson&) const = default;
 };
@@ -92,6 +101,9 @@ LaneMask spotlitLanes(const LessonPage& page, const Job& job = {});
 /// The right answer to a page's question, in words. Throws InputError and Cancelled.
 std::string answerOf(const LessonPage& page, const Job& job = {});
 
+/// What the attempt lacks of the page's goals, in sentences. Throws InputError and Cancelled.
+std::string unmetGoals(const LessonPage& page, const Scenario& attempt, const Job& job = {});
+
 struct ChallengeResult {
     bool met = false;
     std::string status; ///< what the attempt still lacks
@@ -100,6 +112,8 @@ struct ChallengeResult {
 /// An attempt must run on the page's GPU and touch as many elements, so that deleting the access does not win.
 /// Throws InputError and Cancelled.
 ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, const Job& job = {});
+/// How far a typed answer may be from the value. Only a percentage may be rounded.
+double toleranceOf(std::string_view quantity);
 /// Whether a typed answer is the value, give or take how it was written or rounded.
 bool answerMatches(std::string_view typed, std::string_view quantity, double value);
 

@@ -66,6 +66,7 @@ Opened withInput(Opened::Kind kind, InputKind inputKind, const Scenario& current
     opened.scenario.input.kind = inputKind;
     opened.scenario.selection = {};
     opened.scenario.title.clear();
+    opened.scenario.framing = {};
     return opened;
 }
 
@@ -173,6 +174,9 @@ Opened openAny(const Input& input, const Scenario& current)
     if (!isJsonObject(text))
         return openText(input, std::move(text), current);
     const Json json = parseJson(text);
+    if (json.value("format", Json()) == "coalescope-hand-in")
+        throw InputError("this is a student's hand-in. Grade it together with its lesson: Teach → Grade hand-ins, or "
+                         "'coalescope grade'");
     if (json.contains("format"))
         return openSaved(Opened::Kind::Scenario, input, text);
     if (!json.contains("extends") && !json.contains("rules"))

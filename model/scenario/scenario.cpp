@@ -43,6 +43,27 @@ void replaceSource(Scenario& scenario, const std::string& source)
     input.source = source;
 }
 
+std::vector<std::string*> paneLabelsOf(Scenario& scenario)
+{
+    std::vector<std::string*> pinned;
+    std::vector<std::string*> others{&scenario.label};
+    for (Pane& pane : scenario.comparison)
+        (pane.pinned ? pinned : others).push_back(&pane.label);
+    pinned.insert(pinned.end(), others.begin(), others.end());
+    return pinned;
+}
+
+Scenario selfContained(Scenario scenario)
+{
+    scenario = withoutIdleInputs(std::move(scenario));
+    scenario.input.trace.path.clear();
+    for (Pane& pane : scenario.comparison) {
+        if (pane.pinned)
+            pane.pinned->trace.path.clear();
+    }
+    return scenario;
+}
+
 Scenario withoutIdleInputs(Scenario scenario)
 {
     scenario.input = scenario.input.inUse();

@@ -11,6 +11,7 @@
 #include "model/memory/catalog.h"
 #include "model/program/ir/kerneloptions.h"
 #include "model/program/run/position.h"
+#include "model/scenario/framing.h"
 
 namespace coalescope {
 
@@ -111,9 +112,9 @@ struct Pane {
 constexpr std::size_t mostPanes = 4;
 
 /// Each has a row in views/figures/viewtypes.cpp. The names are those of files and of `--view`.
-enum class View { Request, Launch, Caches };
+enum class View { Request, Launch, Caches, Banks };
 
-inline constexpr std::array viewNames{"request", "launch", "caches"};
+inline constexpr std::array viewNames{"request", "launch", "caches", "banks"};
 /// What version 1 called the launch view. It is still read.
 constexpr const char* formerLaunchViewName = "array";
 
@@ -130,6 +131,8 @@ struct Scenario {
     std::vector<Pane> comparison; ///< the panes beside the live one
     View view = View::Request;
     std::optional<Follow> follow; ///< nothing: as suits the input
+    std::string label = {}; ///< of the live pane, in a comparison
+    Framing framing = {};
 
     bool operator==(const Scenario&) const = default;
 };
@@ -142,5 +145,9 @@ void replaceSource(Scenario& scenario, const std::string& source);
 
 /// Only what the picture comes from. A figure that is published must not carry the user's other tabs with it.
 Scenario withoutIdleInputs(Scenario scenario);
+/// The same, with no path in it.
+Scenario selfContained(Scenario scenario);
+/// The titles of its panes, in the order in which they are drawn.
+std::vector<std::string*> paneLabelsOf(Scenario& scenario);
 
 } // namespace coalescope

@@ -77,6 +77,50 @@ Selection readSelection(const JsonField& object)
     return selection;
 }
 
+Json framingJson(const Framing& framing)
+{
+    Json object = Json::object();
+    for (const Callout& callout : framing.callouts)
+        object["notes"].push_back({{"at", callout.target.text()}, {"text", callout.text}});
+    if (framing.lanes)
+        object["lanes"] = framing.lanes->text();
+    if (framing.addresses)
+        object["addresses"] = framing.addresses->text();
+    if (framing.countsElements)
+        object["axis"] = "elements";
+    return object;
+}
+
+/// Gives an error in the field's text the field's name.
+template <typename Read>
+auto readTextOf(const JsonField& field, Read read)
+{
+    const std::string text = field.text();
+    try {
+        return read(text);
+    } catch (const InputError& error) {
+        field.refuse("is refused: " + error.cause());
+    }
+}
+
+Framing readFraming(const JsonField& object)
+{
+    object.allowOnly({"notes", "lanes", "addresses", "axis"});
+    Framing framing;
+    for (const JsonField& note : object.find("notes") ? object["notes"].items() : std::vector<JsonField>()) {
+        note.allowOnly({"at", "text"});
+        const CalloutTarget target = readTextOf(note["at"], parseCalloutTarget);
+        readTextOf(note["text"], [&](const std::string& text) { framing.add({target, text}); });
+    }
+    if (const auto lanes = object.find("lanes"))
+        framing.lanes = readTextOf(*lanes, parseNumberRange);
+    if (const auto addresses = object.find("addresses"))
+        framing.addresses = readTextOf(*addresses, parseNumberRange);
+    if (const auto axis = object.find("axis"))
+        framing.countsElements = axis->choice({"bytes", "elements"}) == 1;
+    return framing;
+}
+
 Pane readPane(const JsonField& object)
 {
     object.allowOnly(
@@ -104,6 +148,10 @@ Json scenarioToJson(const Scenario& scenario, const std::string& folder)
         root["view"] = viewNames.at(static_cast<std::size_t>(scenario.view));
     if (scenario.follow)
         root["follow"] = followNames.at(static_cast<std::size_t>(*scenario.follow));
+    if (!scenario.label.empty())
+        root["label"] = scenario.label;
+    if (scenario.framing != Framing())
+        root["figure"] = framingJson(scenario.framing);
     for (const Pane& pane : scenario.comparison) {
         Json object = Json::object();
         if (!pane.label.empty())
@@ -121,7 +169,7 @@ Json scenarioToJson(const Scenario& scenario, const std::string& folder)
 Scenario scenarioFromJson(const JsonField& root)
 {
     root.allowOnly({"format", "version", "title", "arch", "l1", "bank_bytes", "input", "pattern", "lanes", "tile",
-                    "kernel", "trace", "show", "view", "follow", "compare"});
+                    "kernel", "trace", "show", "view", "follow", "compare", "label", "figure"});
     Scenario scenario{root.textOr("title"), readGpu(root), readInput(root)};
     if (const auto show = root.find("show"))
         scenario.selection = readSelection(*show);
@@ -130,6 +178,9 @@ Scenario scenarioFromJson(const JsonField& root)
                                                              : View{view->choice({viewNames.begin(), viewNames.end()})};
     if (const auto follow = root.find("follow"))
         scenario.follow = Follow{follow->choice({followNames.begin(), followNames.end()})};
+    scenario.label = root.textOr("label");
+    if (const auto figure = root.find("figure"))
+        scenario.framing = readFraming(*figure);
     if (const auto panes = root.find("compare")) {
         const std::vector<JsonField> items = panes->items();
         if (items.size() >= mostPanes)
@@ -150,6 +201,7 @@ int versionNeededBy(const Scenario& scenario)
     };
     const auto isNewPane = [&](const Pane& pane) { return pane.access || (pane.pinned && isNewInput(*pane.pinned)); };
     const bool isNew = isNewInput(scenario.input) || scenario.view == View::Launch || scenario.follow
+        || scenario.view == View::Banks || !scenario.label.empty() || scenario.framing != Framing()
         || std::any_of(scenario.comparison.begin(), scenario.comparison.end(), isNewPane);
     return isNew ? 2 : 1;
 }

@@ -9,7 +9,8 @@ constexpr std::string_view scenarioFormat = "coalescope-scenario";
 constexpr int scenarioVersion = 2;
 
 /// The oldest version that can hold it, so that older copies of the program open what they can. Version 2 added a
-/// source's headers and macros, the launch view with its shapes, tiles, relayouts, and panes that show another access.
+/// source's headers and macros, the launch view with its shapes, tiles, relayouts, framing, and panes that show another
+/// access.
 int versionNeededBy(const Scenario& scenario);
 
 /// Paths in the file are relative to `folder`, where that is given.

@@ -55,7 +55,7 @@ void judgeByTotals(AccessReport& access)
 /// "stride = 3, offset = 5", for the first few that move an address.
 std::string valuesText(const std::vector<Parameter>& parameters)
 {
-    constexpr std::size_t mostValues = 4;
+    constexpr std::size_t mostValues = 8;
     std::vector<std::string> values;
     for (const Parameter& parameter : parameters) {
         const bool isOffset = parameter.kind == Parameter::Kind::PointerOffset;

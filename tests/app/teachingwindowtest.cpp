@@ -4,8 +4,8 @@
 #include "tests/support/program.h"
 #include "tests/support/scenechecks.h"
 #include "tests/support/windowdriver.h"
-#include "views/export/figureformats.h"
 #include "views/figures/worksheet.h"
+#include "views/formats/figureformats.h"
 #include "views/widgets/picture/requestcanvas.h"
 #include "views/widgets/picture/transport.h"
 

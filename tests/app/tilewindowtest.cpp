@@ -148,7 +148,7 @@ private slots:
                                   .input = {.kind = InputKind::Tile, .tile = tile}};
                 if (preset.name.starts_with("mma.m8n8k4"))
                     scenario.input.tile.type = "double";
-                for (const FigureOptions& options : {FigureOptions{}, FigureOptions{.width = 600, .height = 400}}) {
+                for (const FigureOptions& options : {FigureOptions{}, FigureOptions{.size = {600, 400}}}) {
                     const QString fault = textFault(stillOf(scenarioFigure(scenario), options));
                     QVERIFY2(fault.isEmpty(), qPrintable(asQString(preset.name) + ": " + fault));
                 }

@@ -3,8 +3,8 @@
 #include "tests/support/scenechecks.h"
 #include "views/export/exporters.h"
 #include "views/export/figureexport.h"
-#include "views/export/figureformats.h"
 #include "views/export/gifstream.h"
+#include "views/formats/figureformats.h"
 
 #include <QBuffer>
 #include <QImageReader>
@@ -82,10 +82,10 @@ private slots:
     void pngHasItsScaleAndMayBeTransparent()
     {
         const QImage image
-            = QImage::fromData(exported(figureFormat("png"), {.width = 600, .transparent = true, .scale = 3}));
+            = QImage::fromData(exported(figureFormat("png"), {.size = {600}, .transparent = true, .scale = 3}));
         QCOMPARE(image.width(), 1800);
         QCOMPARE(qAlpha(image.pixel(0, 0)), 0);
-        VERIFY_CONTAINS(refusal([] { exported(figureFormat("png"), {.width = 8000, .scale = 30}); }), "too large");
+        VERIFY_CONTAINS(refusal([] { exported(figureFormat("png"), {.size = {8000}, .scale = 30}); }), "too large");
     }
 
     void greyscaleHasNoColour()

@@ -30,7 +30,7 @@ class LaunchViewTest : public QObject {
     /// The canvas in a window of 1280 × 720, the same while presenting, and a figure.
     static constexpr std::array rooms{QSizeF(608, 400), QSizeF(780, 380), QSizeF(900, 0)};
 
-    static Drawing drawingOf(Scenario scenario, View view = View::Launch)
+    static Drawing drawingOf(const Scenario& scenario, View view = View::Launch)
     {
         const Exhibit live = exhibitOf(scenario);
         return typeOf(view).draw({live, exhibitsOf(scenario, live), {.follow = scenario.follow}}, {});

@@ -155,7 +155,7 @@ void Chart::keyPressEvent(QKeyEvent* event)
 
 FigureSource chartFigure(Chart& chart, const Scenario& scenario)
 {
-    return {[&chart](double, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
+    return {[&chart](const PictureState&, const FigureParts& parts, const Theme& theme, const QSizeF& room) {
                 const PageText text{chart.title(),
                                     parts.title && parts.titleText.isEmpty() ? QString() : chart.title(),
                                     {},

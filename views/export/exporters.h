@@ -7,13 +7,21 @@
 #include <QImage>
 
 #include <functional>
+#include <optional>
 
 namespace coalescope {
+
+/// A scene's unit is a CSS pixel.
+constexpr qreal pointsPerUnit = 0.75;
 
 struct ExportOptions {
     bool transparent = false;
     qreal scale = 2; ///< pixels per unit, in a bitmap
     QString scenario; ///< carried inside the file, so that opening the figure restores it
+    bool isPrinted = false; ///< its size is stated in points
+    Theme theme = Theme::of(Theme::Kind::Light); ///< which names the colours of an SVG
+    std::optional<Scene> dark = {}; ///< the same shapes, for an SVG that follows the reader's scheme
+    bool isInline = false; ///< an SVG inside a web page
 };
 
 // Each throws InputError for a picture that is too large for its format.

@@ -10,6 +10,7 @@
 #include <QPdfWriter>
 #include <QtMath>
 
+#include <QRegularExpression>
 #include <fmt/format.h>
 
 namespace coalescope {
@@ -19,6 +20,17 @@ constexpr int unitsPerInch = 96;
 constexpr qreal mostPixels = 200e6;
 /// The longest side that Qt can paint.
 constexpr qreal longestSide = 32767;
+
+/// Qt writes the time, and from 6.8 on a random id. Spaces in their place keep the file's offsets right.
+QByteArray withoutStamps(QByteArray pdf)
+{
+    static const QRegularExpression stamp(
+        R"re(^/(Creation|Mod)Date \(D:[^)]*\)|^/ID \[[^\]]*\]| xmp:\w+Date="[^"]*"| xmpMM:\w+ID="[^"]*")re",
+        QRegularExpression::MultilineOption);
+    for (const QRegularExpressionMatch& match : stamp.globalMatch(QString::fromLatin1(pdf)))
+        pdf.replace(match.capturedStart(), match.capturedLength(), QByteArray(match.capturedLength(), ' '));
+    return pdf;
+}
 
 } // namespace
 
@@ -33,7 +45,7 @@ QByteArray toPdf(const std::vector<Scene>& pages, const ExportOptions& options)
     QPainter painter;
     for (const Scene& page : pages) {
         const QSizeF points = page.size * 72 / unitsPerInch;
-        const QSize whole(qCeil(points.width()), qCeil(points.height()));
+        const QSize whole(qCeil(points.width() - 0.01), qCeil(points.height()));
         writer.setPageLayout({QPageSize(whole, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
         if (painter.isActive())
             writer.newPage();
@@ -44,7 +56,7 @@ QByteArray toPdf(const std::vector<Scene>& pages, const ExportOptions& options)
         paintScene(painter, page);
     }
     painter.end();
-    return buffer.data();
+    return withoutStamps(buffer.data());
 }
 
 QImage toImage(const Scene& scene, const ExportOptions& options)

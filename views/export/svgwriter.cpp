@@ -1,116 +1,190 @@
-#include "views/export/exporters.h"
+// Qt's SVG generator is not used: it writes no text anchors, font fallbacks or groups of our choosing.
 
 #include "model/scenario/figurescenario.h"
-#include "views/scene/sketch.h"
+#include "views/export/exporters.h"
+#include "views/export/svgelement.h"
+#include "views/scene/qttext.h"
 
+#include <QByteArray>
+#include <QColor>
+#include <QRectF>
+#include <QSizeF>
+#include <QString>
+#include <QStringList>
 #include <QXmlStreamWriter>
 
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
 namespace coalescope {
+
 namespace {
 
-/// XML has no way to write most control characters.
-QString xmlSafe(QString text)
+/// The name of a theme's colour, for a class; empty for a tint.
+QString roleOfColour(const QColor& colour, const Theme& theme)
 {
-    text.removeIf([](QChar c) { return (c < u' ' && c != u'\n') || c.unicode() >= 0xFFFE; });
-    return text;
+    const auto* const series = std::find(theme.seriesColours.begin(), theme.seriesColours.end(), colour);
+    if (series != theme.seriesColours.end())
+        return QString("series-%1").arg(series - theme.seriesColours.begin() + 1);
+    for (const auto& [name, named] : {std::pair("paper", theme.paper),
+                                      {"ink", theme.ink},
+                                      {"muted", theme.muted},
+                                      {"rule", theme.rule},
+                                      {"idle", theme.idle},
+                                      {"accent", theme.accent},
+                                      {"good", theme.good},
+                                      {"poor", theme.poor},
+                                      {"waste", theme.waste}}) {
+        if (colour == named)
+            return name;
+    }
+    return {};
 }
 
-QString pointText(const QPointF& point)
-{
-    return shortNumber(point.x()) + ',' + shortNumber(point.y());
-}
-
-QString paintOf(const QColor& colour)
-{
-    return colour.isValid() ? colour.name() : "none";
-}
-
-/// Qt's SVG generator is not used: it writes no text anchors or font fallbacks, and no description of our choosing.
-class SvgShapes {
+class SvgWriter {
 public:
-    explicit SvgShapes(QXmlStreamWriter& xml)
-        : m_xml(xml)
+    SvgWriter(QByteArray& bytes, const Scene& scene, const ExportOptions& options)
+        : m_xml(&bytes)
+        , m_scene(scene)
+        , m_options(options)
     {
+        assert(!options.dark || options.dark->shapes.size() == scene.shapes.size());
+        m_xml.setAutoFormatting(true);
+        m_xml.setAutoFormattingIndent(0);
     }
 
-    void operator()(const Box& box)
+    void write()
     {
-        m_xml.writeEmptyElement("rect");
-        number("x", box.rect.x());
-        number("y", box.rect.y());
-        number("width", box.rect.width());
-        number("height", box.rect.height());
-        if (box.radius > 0)
-            number("rx", box.radius);
-        m_xml.writeAttribute("fill", paintOf(box.fill));
-        stroke(box.stroke, box.strokeWidth, box.dashed);
-    }
-
-    void operator()(const Hatch& hatch)
-    {
-        QString path;
-        for (const QLineF& line : hatchLines(hatch.rect))
-            path += 'M' + pointText(line.p1()) + 'l' + pointText(line.p2() - line.p1());
-        m_xml.writeEmptyElement("path");
-        m_xml.writeAttribute("d", path);
-        stroke(hatch.colour, metrics::hair, false);
-    }
-
-    void operator()(const Polyline& line)
-    {
-        QStringList points;
-        for (const QPointF& point : line.points)
-            points << pointText(point);
-        m_xml.writeEmptyElement(line.fill.isValid() ? "polygon" : "polyline");
-        m_xml.writeAttribute("points", points.join(' '));
-        m_xml.writeAttribute("fill", paintOf(line.fill));
-        stroke(line.stroke, line.strokeWidth, line.dashed);
-    }
-
-    void operator()(const Curve& curve)
-    {
-        const auto& [from, first, second, to] = curve.points;
-        m_xml.writeEmptyElement("path");
-        m_xml.writeAttribute(
-            "d", QString("M%1C%2 %3 %4").arg(pointText(from), pointText(first), pointText(second), pointText(to)));
-        m_xml.writeAttribute("fill", "none");
-        stroke(curve.stroke, curve.strokeWidth, false);
-    }
-
-    void operator()(const Label& label)
-    {
-        m_xml.writeStartElement("text");
-        number("x", label.anchor.x());
-        number("y", label.anchor.y());
-        if (label.upright)
-            m_xml.writeAttribute("transform", "rotate(-90," + pointText(label.anchor) + ')');
-        if (label.align != Label::Align::Left)
-            m_xml.writeAttribute("text-anchor", label.align == Label::Align::Centre ? "middle" : "end");
-        if (label.style.mono)
-            m_xml.writeAttribute("font-family", QString("'%1', Consolas, Menlo, monospace").arg(fontFamily(true)));
-        number("font-size", label.style.size);
-        if (label.style.weight != QFont::Normal)
-            number("font-weight", label.style.weight);
-        m_xml.writeAttribute("fill", paintOf(label.colour));
-        m_xml.writeCharacters(xmlSafe(label.text));
-        m_xml.writeEndElement();
+        if (!m_options.isInline)
+            m_xml.writeStartDocument();
+        writeOpening();
+        if (!m_options.transparent) {
+            const QRectF all({}, wholeSize());
+            openGroup("background", "background");
+            writeShape(Box{all, m_scene.background}, Box{all, m_options.dark ? m_options.dark->background : QColor()});
+            m_xml.writeEndElement();
+        }
+        writeParts();
+        writeDarkStyle();
+        m_xml.writeEndDocument();
     }
 
 private:
-    void number(const char* name, qreal value) { m_xml.writeAttribute(name, shortNumber(value)); }
-
-    void stroke(const QColor& colour, qreal width, bool dashed)
+    QSizeF wholeSize() const
     {
-        if (!colour.isValid())
-            return;
-        m_xml.writeAttribute("stroke", colour.name());
-        if (width != 1)
-            number("stroke-width", width);
-        if (dashed)
-            m_xml.writeAttribute("stroke-dasharray", pointText({3 * width, 2 * width}));
+        return {m_options.isPrinted ? m_scene.size.width() : std::ceil(m_scene.size.width()),
+                std::ceil(m_scene.size.height())};
     }
 
-    QXmlStreamWriter& m_xml;
+    void writeOpening()
+    {
+        const auto length = [&](qreal units) {
+            return m_options.isPrinted ? shortNumber(units * pointsPerUnit) + "pt" : shortNumber(units);
+        };
+        m_xml.writeStartElement("svg");
+        m_xml.writeDefaultNamespace("http://www.w3.org/2000/svg");
+        m_xml.writeAttribute("width", length(wholeSize().width()));
+        m_xml.writeAttribute("height", length(wholeSize().height()));
+        m_xml.writeAttribute(
+            "viewBox", QString("0 0 %1 %2").arg(shortNumber(wholeSize().width()), shortNumber(wholeSize().height())));
+        m_xml.writeAttribute("class", "coalescope");
+        m_xml.writeAttribute("role", "img");
+        m_xml.writeAttribute("font-family", svgFontFamily());
+        m_xml.writeAttribute("text-rendering", "geometricPrecision");
+        m_xml.writeAttribute("style", "font-variant-ligatures:none;font-kerning:none");
+        m_xml.writeTextElement("title", xmlSafe(m_scene.title));
+        m_xml.writeTextElement("desc", xmlSafe(m_scene.description));
+        if (!m_options.scenario.isEmpty()) {
+            m_xml.writeStartElement("metadata");
+            m_xml.writeAttribute("id", qt(figureScenarioKey));
+            m_xml.writeCharacters(xmlSafe(m_options.scenario));
+            m_xml.writeEndElement();
+        }
+    }
+
+    /// Several pictures may stand in one web page, so there they have no ids.
+    void openGroup(const QString& id, const QString& kind)
+    {
+        m_xml.writeStartElement("g");
+        if (const int count = ++m_ids[id]; !m_options.isInline)
+            m_xml.writeAttribute("id", count == 1 ? id : QString("%1-%2").arg(id).arg(count));
+        m_xml.writeAttribute("class", kind);
+    }
+
+    void writeParts()
+    {
+        std::vector<ScenePart> parts{{0, "diagram"}};
+        parts.insert(parts.end(), m_scene.parts.begin(), m_scene.parts.end());
+        std::optional<int> openPane;
+        for (std::size_t index = 0; index < parts.size(); ++index) {
+            const ScenePart& part = parts[index];
+            const std::size_t end = index + 1 < parts.size() ? parts[index + 1].firstShape : m_scene.shapes.size();
+            if (part.firstShape == end)
+                continue;
+            const QString pane = part.pane ? QString("pane-%1").arg(*part.pane + 1) : QString();
+            if (openPane && openPane != part.pane)
+                m_xml.writeEndElement();
+            if (std::exchange(openPane, part.pane) != part.pane && part.pane)
+                openGroup(pane, "pane");
+            openGroup(part.pane ? pane + '-' + part.name : part.name, part.name);
+            for (std::size_t shape = part.firstShape; shape < end; ++shape)
+                writeShape(m_scene.shapes[shape], m_options.dark ? m_options.dark->shapes[shape] : Shape());
+            m_xml.writeEndElement();
+        }
+        if (openPane)
+            m_xml.writeEndElement();
+    }
+
+    void writeShape(const Shape& shape, const Shape& dark)
+    {
+        const SvgElement element = svgElementOf(shape);
+        m_xml.writeStartElement(element.name);
+        for (const auto& [name, value] : element.attributes)
+            m_xml.writeAttribute(name, value);
+        const ShapeColours colours = coloursOf(shape);
+        m_xml.writeAttribute("fill", colours.fill.isValid() ? colours.fill.name() : "none");
+        if (colours.stroke.isValid())
+            m_xml.writeAttribute("stroke", colours.stroke.name());
+        const QStringList classes = classesOf("fill", colours.fill, coloursOf(dark).fill)
+            + classesOf("stroke", colours.stroke, coloursOf(dark).stroke);
+        if (!classes.isEmpty())
+            m_xml.writeAttribute("class", classes.join(' '));
+        if (!element.text.isEmpty())
+            m_xml.writeCharacters(element.text);
+        m_xml.writeEndElement();
+    }
+
+    QStringList classesOf(const QString& property, const QColor& colour, const QColor& dark)
+    {
+        QStringList classes;
+        if (const QString role = colour.isValid() ? roleOfColour(colour, m_options.theme) : QString(); !role.isEmpty())
+            classes << property + '-' + role;
+        if (dark.isValid()) {
+            classes << QString("dark-%1-%2").arg(property, dark.name().mid(1));
+            m_darkRules.insert(QString(".%1{%2:%3}\n").arg(classes.back(), property, dark.name()));
+        }
+        return classes;
+    }
+
+    void writeDarkStyle()
+    {
+        if (m_darkRules.empty())
+            return;
+        const QStringList rules(m_darkRules.begin(), m_darkRules.end());
+        m_xml.writeTextElement("style", "@media (prefers-color-scheme: dark) {\n" + rules.join("") + '}');
+    }
+
+    QXmlStreamWriter m_xml;
+    const Scene& m_scene;
+    const ExportOptions& m_options;
+    std::map<QString, int> m_ids;
+    std::set<QString> m_darkRules;
 };
 
 } // namespace
@@ -123,35 +197,7 @@ QString shortNumber(qreal value)
 QByteArray toSvg(const Scene& scene, const ExportOptions& options)
 {
     QByteArray bytes;
-    QXmlStreamWriter xml(&bytes);
-    xml.setAutoFormatting(true);
-    xml.setAutoFormattingIndent(0);
-    xml.writeStartDocument();
-    xml.writeStartElement("svg");
-    xml.writeDefaultNamespace("http://www.w3.org/2000/svg");
-    const QString width = shortNumber(std::ceil(scene.size.width()));
-    const QString height = shortNumber(std::ceil(scene.size.height()));
-    xml.writeAttribute("width", width);
-    xml.writeAttribute("height", height);
-    xml.writeAttribute("viewBox", QString("0 0 %1 %2").arg(width, height));
-    xml.writeAttribute("role", "img");
-    xml.writeAttribute("font-family", QString("'%1', 'Segoe UI', Helvetica, Arial, sans-serif").arg(fontFamily(false)));
-    xml.writeAttribute("text-rendering", "geometricPrecision");
-    xml.writeAttribute("style", "font-variant-ligatures:none;font-kerning:none");
-    xml.writeTextElement("title", xmlSafe(scene.title));
-    xml.writeTextElement("desc", xmlSafe(scene.description));
-    if (!options.scenario.isEmpty()) {
-        xml.writeStartElement("metadata");
-        xml.writeAttribute("id", qt(figureScenarioKey));
-        xml.writeCharacters(xmlSafe(options.scenario));
-        xml.writeEndElement();
-    }
-    SvgShapes shapes(xml);
-    if (!options.transparent)
-        shapes(Box{{0, 0, std::ceil(scene.size.width()), std::ceil(scene.size.height())}, scene.background});
-    for (const Shape& shape : scene.shapes)
-        std::visit(shapes, shape);
-    xml.writeEndDocument();
+    SvgWriter(bytes, scene, options).write();
     return bytes;
 }
 

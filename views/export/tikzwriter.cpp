@@ -1,7 +1,10 @@
 #include "views/export/exporters.h"
 
+#include "model/support/error.h"
+
 #include <QHash>
 
+#include <algorithm>
 #include <set>
 
 namespace coalescope {
@@ -12,11 +15,39 @@ constexpr const char* tikzOpening = R"(% Compile this file with pdflatex, or \in
 \def\coalescopebegin{\documentclass{article}\usepackage{tikz}%
   \usepackage[paperwidth=@WIDTHbp,paperheight=@HEIGHTbp,margin=0pt]{geometry}%
   \pagestyle{empty}\topskip=0pt\begin{document}\noindent}%
-\def\coalescopeend{\end{document}}%
-\expandafter\ifx\csname @nodocument\endcsname\relax\def\coalescopebegin{}\def\coalescopeend{}\fi
+\def\coalescopeend{\end{document}}\def\coalescopebreak{\newpage\noindent}%
+\expandafter\ifx\csname @nodocument\endcsname\relax\def\coalescopebegin{}\def\coalescopeend{}%
+\def\coalescopebreak{\par\noindent}\fi
 \coalescopebegin
-\begin{tikzpicture}[x=0.75bp,y=-0.75bp,every node/.style={inner sep=0pt,outer sep=0pt}]
 )";
+
+constexpr const char* tikzPicture
+    = R"(\begin{tikzpicture}[x=0.75%1,y=-0.75%1,every node/.style={inner sep=0pt,outer sep=0pt}]
+\useasboundingbox (0,0) rectangle (%2,%3);
+%4\end{tikzpicture}%
+)";
+
+/// TeX has no length above 16,383 pt, and holds a whole picture in its small memory. So a tall figure is cut at its
+/// seams, into pieces that fit a page where they can.
+std::vector<qreal> pieceEndsOf(const Scene& scene)
+{
+    constexpr qreal tallestWhole = 3000;
+    constexpr qreal pageHeight = 860;
+    constexpr qreal longestLength = 16'000 / pointsPerUnit;
+    std::vector<qreal> seams = scene.size.height() > tallestWhole ? scene.seams() : std::vector<qreal>();
+    seams.push_back(scene.size.height());
+    std::vector<qreal> ends;
+    qreal top = 0;
+    for (std::size_t index = 0; index < seams.size(); ++index) {
+        if (seams[index] - top > longestLength)
+            throw LimitError("this figure is taller than the 16,383 pt that TeX can hold; use SVG or PDF");
+        if (index + 1 == seams.size() || seams[index + 1] - top > pageHeight) {
+            top = seams[index];
+            ends.push_back(top);
+        }
+    }
+    return ends;
+}
 
 /// Only Computer Modern is used, which every TeX has.
 QString texText(const QString& text, bool mono)
@@ -120,8 +151,6 @@ public:
                          texText(label.text, label.style.mono));
     }
 
-    static constexpr qreal pointsPerUnit = 0.75;
-
 private:
     static QString length(qreal units) { return shortNumber(units * pointsPerUnit) + "bp"; }
     static QString point(const QPointF& at) { return QString("(%1,%2)").arg(shortNumber(at.x()), shortNumber(at.y())); }
@@ -151,20 +180,34 @@ private:
 QByteArray toTikz(const Scene& scene, const ExportOptions& options)
 {
     TikzShapes shapes;
-    if (!options.transparent)
-        shapes(Box{{{}, scene.size}, scene.background});
-    for (const Shape& shape : scene.shapes)
-        std::visit(shapes, shape);
+    QStringList pictures;
+    qreal tallest = 0;
+    qreal top = 0;
+    for (const qreal bottom : pieceEndsOf(scene)) {
+        const QSizeF size(scene.size.width(), bottom - top);
+        tallest = std::max(tallest, size.height());
+        Scene piece;
+        std::copy_if(scene.shapes.begin(), scene.shapes.end(), std::back_inserter(piece.shapes),
+                     [&](const Shape& shape) {
+                         return std::max(boundsOf(shape).top(), 0.0) >= top && boundsOf(shape).top() < bottom;
+                     });
+        Scene moved;
+        if (!options.transparent)
+            moved.shapes.emplace_back(Box{{{}, size}, scene.background});
+        moved.append(piece, {0, -std::exchange(top, bottom)});
+        for (const Shape& shape : moved.shapes)
+            std::visit(shapes, shape);
+        // TeX's point is a little shorter than PDF's, and a column's width is given in it.
+        pictures << QString(tikzPicture)
+                        .arg(options.isPrinted ? "pt" : "bp", shortNumber(size.width()), shortNumber(size.height()),
+                             std::exchange(shapes.body, {}));
+    }
 
-    const auto paper = [](qreal units) { return shortNumber(units * TikzShapes::pointsPerUnit + 0.1); };
-    QString text = QString(tikzOpening)
-                       .replace("@WIDTH", paper(scene.size.width()))
-                       .replace("@HEIGHT", paper(scene.size.height()));
+    const auto paper = [](qreal units) { return shortNumber(units * pointsPerUnit + 0.1); };
+    QString text = QString(tikzOpening).replace("@WIDTH", paper(scene.size.width())).replace("@HEIGHT", paper(tallest));
     for (const QString& colour : shapes.colours)
-        text += QString("\\definecolor{cs%1}{HTML}{%1}\n").arg(colour);
-    text += QString("\\useasboundingbox (0,0) rectangle (%1,%2);\n")
-                .arg(shortNumber(scene.size.width()), shortNumber(scene.size.height()));
-    return (text + shapes.body + "\\end{tikzpicture}%\n\\coalescopeend\n").toUtf8();
+        text += QString("\\definecolor{cs%1}{HTML}{%1}%\n").arg(colour);
+    return (text + pictures.join("\\coalescopebreak\n") + "\\coalescopeend\n").toUtf8();
 }
 
 } // namespace coalescope

@@ -1,5 +1,7 @@
 #include "views/figures/viewtypes.h"
 
+#include "model/analysis/storedshape.h"
+#include "views/figures/banks/bankmapview.h"
 #include "views/figures/caches/cacheview.h"
 #include "views/figures/launch/launchview.h"
 #include "views/scene/qttext.h"
@@ -21,7 +23,10 @@ namespace {
 Drawing drawRequest(const ViewSubject& subject, const Job&)
 {
     const std::vector<Picture> pictures = picturesOf(subject.exhibits, subject.style);
-    return {std::bind_front(composeFigure, pictures), stepTitlesOf(pictures)};
+    const auto describe = [pictures](const Hotspot& spot) {
+        return describeHotspot(spot, pictures.at(static_cast<std::size_t>(spot.pane)), spot.rect.left());
+    };
+    return {std::bind_front(composeFigure, pictures), stepTitlesOf(pictures), {}, describe};
 }
 
 Drawing drawLaunch(const ViewSubject& subject, const Job& job)
@@ -75,6 +80,18 @@ Drawing drawCaches(const ViewSubject& subject, const Job& job)
     return {compose, titles};
 }
 
+Drawing drawBankMaps(const ViewSubject& subject, const Job& job)
+{
+    std::vector<BankMap> maps;
+    for (const Exhibit& exhibit : subject.exhibits) {
+        if (!exhibit.shown.parts.empty())
+            maps.push_back(bankMapOf(exhibit, job));
+    }
+    if (maps.empty())
+        throw InputError("there is no request: " + subject.live.shown.absence);
+    return {std::bind_front(composeBankMaps, maps)};
+}
+
 constexpr std::array viewTypeTable{
     ViewType{.view = View::Request, .title = "Request", .draw = drawRequest, .editsLanes = true},
     ViewType{.view = View::Launch,
@@ -88,6 +105,12 @@ constexpr std::array viewTypeTable{
              .refusal = "The block cannot be replayed",
              .givesCostAway = true,
              .whileSlow = "Replaying…"},
+    ViewType{.view = View::Banks,
+             .title = "Banks",
+             .draw = drawBankMaps,
+             .refusal = "There are no banks to draw",
+             .isForBanksOnly = true,
+             .givesCostAway = true},
 };
 static_assert(viewTypeTable.size() == viewNames.size(), "each View needs a name in scenario.h and a row here");
 
@@ -110,6 +133,7 @@ std::vector<Picture> picturesOf(const std::vector<Exhibit>& exhibits, const Pict
     std::vector<Picture> pictures;
     for (const Exhibit& exhibit : exhibits) {
         const std::size_t parts = exhibit.shown.parts.size();
+        const std::size_t before = pictures.size();
         if (style.allParts && exhibits.size() == 1 && parts > 1 && parts <= mostPanes) {
             for (Shown shown = exhibit.shown; pictures.size() < parts;) {
                 shown.part = static_cast<int>(pictures.size());
@@ -123,6 +147,12 @@ std::vector<Picture> picturesOf(const std::vector<Exhibit>& exhibits, const Pict
             picture.isOtherAccess = exhibit.isOtherAccess;
             if (parts > 1 && exhibits.size() > 1)
                 picture.setting += QString(" · request %1 of %2").arg(exhibit.shown.part + 1).arg(parts);
+        }
+        for (Picture& picture : std::span(pictures).subspan(before)) {
+            if (style.framing.lanes || style.framing.addresses)
+                picture.narrowTo(style.framing.lanes, style.framing.addresses);
+            if (style.framing.countsElements)
+                picture.axisArray = storedShapeOf(exhibit);
         }
     }
     return pictures;

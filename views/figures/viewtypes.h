@@ -21,6 +21,7 @@ struct PictureStyle {
     bool hex = false;
     bool allParts = false;
     std::optional<Follow> follow;
+    Framing framing = {};
 };
 
 /// What a view draws. It holds copies, so it can go to another thread.
@@ -66,6 +67,7 @@ struct ViewType {
     const char* refusal = "Nothing to draw"; ///< the headline above such an error
 
     bool editsLanes = false; ///< the window's canvas draws it itself, so that lanes can be dragged
+    bool isForBanksOnly = false;
     bool givesCostAway = false; ///< even with the numbers hidden, so a question cannot use it
     const char* whileSlow = "Drawing…"; ///< stands in while the window calls `draw` in the background
 };

@@ -2,6 +2,7 @@
 
 #include "model/lessons/quantity.h"
 #include "model/text/dim3text.h"
+#include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
 #include "model/workloads/workload.h"
 #include "views/figures/request/figure.h"
@@ -55,13 +56,15 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
     const auto workload = prepareWorkload(scenario.input, scenario.gpu);
     const Shown shown = workload->show(scenario.selection);
     const auto filled = [&](const std::string& text) { return withoutMarkup(qt(filledText(text, page.scenario))); };
+    const QString points
+        = page.points ? qt(" (" + counted(static_cast<std::uint64_t>(*page.points), "point") + ')') : QString();
     const qreal width = paperSize.width() - 4 * paperMargin;
     Sketch sketch(theme);
     qreal y = 0;
     const auto write = [&](const QString& text, const TextStyle& style) {
         y += sketch.paragraph({2 * paperMargin, y, width, 0}, text, style, theme.ink) + metrics::gap;
     };
-    write(QString("%1. %2").arg(number).arg(filled(page.question + page.challenge)), type::paneTitle);
+    write(QString("%1. %2").arg(number).arg(filled(page.question + page.challenge) + points), type::paneTitle);
     if (key)
         write(answerTo(page) + filled(page.explanation), type::body);
     else
@@ -104,6 +107,9 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
 
 std::vector<Scene> composeWorksheet(const Lesson& lesson, const Theme& theme, WorksheetParts parts)
 {
+    if (lesson.isAssignment && !parts.tasks)
+        throw InputError("an assignment has no answers. Make the key from the lesson that it came from");
+    parts.key = parts.key && !lesson.isAssignment;
     std::vector<Scene> pages;
     for (bool key : {false, true}) {
         if (!(key ? parts.key : parts.tasks))

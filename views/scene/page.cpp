@@ -38,17 +38,22 @@ Scene composeLegend(const std::vector<LegendItem>& items, const Theme& theme, qr
 Scene composeLegend(const std::vector<LegendItem>& items, const Theme& theme, qreal width)
 {
     Scene roomy = composeLegend(items, theme, width, type::note, metrics::wideSpace + metrics::gap);
-    if (roomy.size.height() <= metrics::textLine)
+    if (roomy.size.height() <= metrics::textLine && !isNarrow(width))
         return roomy;
     return composeLegend(items, theme, width, type::fine, metrics::space + metrics::hair);
 }
 
-Scene composeHeading(const QString& headline, const QString& detail, const Theme& theme, qreal width, qreal reserved)
+Scene composeHeading(const QString& headline, const QString& detail, const Theme& theme, qreal width, qreal reserved,
+                     bool mayWrap)
 {
     constexpr qsizetype longestHeadline = 400;
     Sketch sketch(theme);
-    qreal y = sketch.paragraph({0, 0, width - reserved, 0}, headline.left(longestHeadline), type::headline, theme.ink);
-    if (!detail.isEmpty()) {
+    const TextStyle large = isNarrow(width) ? type::paneTitle.sized(type::paneTitle.size - 1) : type::headline;
+    qreal y = sketch.paragraph({0, 0, width - reserved, 0}, headline.left(longestHeadline), large, theme.ink);
+    if (isNarrow(width) || (mayWrap && textWidth(detail, type::subline) > width)) {
+        y += sketch.paragraph({0, y, width, 0}, detail.left(longestHeadline),
+                              isNarrow(width) ? type::fine : type::subline, theme.muted);
+    } else if (!detail.isEmpty()) {
         sketch.text({0, y + metrics::laneHeight / 2}, elided(detail, type::subline, width), type::subline, theme.muted);
         y += metrics::laneHeight;
     }
@@ -58,27 +63,44 @@ Scene composeHeading(const QString& headline, const QString& detail, const Theme
 
 } // namespace
 
+qreal drawWrappedHeading(Sketch& sketch, const QString& name, const QColor& colour, const QString& detail, qreal width)
+{
+    constexpr qsizetype longest = 400;
+    qreal y
+        = sketch.paragraph({0, 0, width, 0}, name.left(longest), isNarrow(width) ? type::chip : type::section, colour);
+    y += sketch.paragraph({0, y, width, 0}, detail.left(longest), isNarrow(width) ? type::fine : type::note,
+                          sketch.theme().muted);
+    return y + metrics::gap;
+}
+
 Scene composePage(const PageText& text, const FigureParts& parts, const Theme& theme, const QSizeF& room,
                   const std::function<Scene(const QSizeF&)>& body)
 {
-    const qreal width = room.width() - 2 * metrics::margin;
+    // In print, the page has margins of its own.
+    const bool isColumn = room.width() < metrics::narrowestScene;
+    const qreal side = isColumn ? metrics::gap : metrics::margin;
+    const qreal above = isColumn ? metrics::gap : metrics::wideSpace;
+    const qreal width = room.width() - 2 * side;
     const bool natural = room.height() <= 0;
     const QString headline = parts.titleText.isEmpty() ? text.headline : parts.titleText;
     const Scene heading = composeHeading(parts.title ? headline : QString(), parts.numbers ? text.detail : QString(),
-                                         theme, width, parts.reservedWidth);
+                                         theme, width, parts.reservedWidth, natural);
     const Scene legend = composeLegend(parts.legend ? text.legend : std::vector<LegendItem>(), theme, width);
-    const qreal top = metrics::wideSpace + heading.size.height();
-    const qreal footer = legend.size.height() + (legend.shapes.empty() ? 0 : metrics::space)
-        + (natural ? metrics::wideSpace : metrics::space);
+    const qreal top = above + heading.size.height();
+    const qreal footer
+        = legend.size.height() + (legend.shapes.empty() ? 0 : metrics::space) + (natural ? above : metrics::space);
     const Scene middle = body({width, natural ? 0 : std::max(room.height() - top - footer, metrics::hair)});
 
     Scene scene{{room.width(), std::max(room.height(), top + middle.size.height() + footer)},
                 theme.paper,
                 headline,
                 text.description};
-    scene.append(heading, {metrics::margin, metrics::wideSpace});
-    scene.append(middle, {metrics::margin, top});
-    scene.append(legend, {metrics::margin, top + middle.size.height() + metrics::space});
+    scene.beginPart("title", {});
+    scene.append(heading, {side, above});
+    scene.beginPart("diagram");
+    scene.append(middle, {side, top});
+    scene.beginPart("legend", {});
+    scene.append(legend, {side, top + middle.size.height() + metrics::space});
     return scene;
 }
 

@@ -35,6 +35,17 @@ struct PageText {
     QString description;
 };
 
+class Sketch;
+
+/// Whether a body of this width is for a column of print or a phone, where type is smaller and lines wrap.
+inline bool isNarrow(qreal width)
+{
+    return width < metrics::narrowestScene - 2 * metrics::margin;
+}
+
+/// A pane's name and a detail, on as many lines as they need. Returns the height.
+qreal drawWrappedHeading(Sketch& sketch, const QString& name, const QColor& colour, const QString& detail, qreal width);
+
 /// Puts a headline above a body and a legend below it. The scene has the width of `room`, and fills its height where
 /// it can. A room of no height, which the body is then given too, asks for the natural one.
 Scene composePage(const PageText& text, const FigureParts& parts, const Theme& theme, const QSizeF& room,

@@ -1,5 +1,6 @@
 #include "views/scene/scene.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace coalescope {
@@ -17,6 +18,21 @@ struct ShapeMover {
     {
         for (QPointF& point : curve.points)
             point += offset;
+    }
+};
+
+struct ShapeBounds {
+    QRectF operator()(const Box& box) const { return box.rect; }
+    QRectF operator()(const Hatch& hatch) const { return hatch.rect; }
+    QRectF operator()(const Polyline& line) const { return line.points.boundingRect(); }
+    QRectF operator()(const Curve& curve) const
+    {
+        return QPolygonF(QList<QPointF>(curve.points.begin(), curve.points.end())).boundingRect();
+    }
+    /// With the tails of its letters.
+    QRectF operator()(const Label& label) const
+    {
+        return label.bounds().adjusted(0, 0, 0, label.upright ? 0 : label.style.size / 5.0);
     }
 };
 
@@ -55,6 +71,9 @@ const Hotspot* Scene::hotspotAt(const QPointF& point) const
 
 void Scene::append(const Scene& other, const QPointF& offset, int pane)
 {
+    for (const ScenePart& part : other.parts)
+        parts.push_back(
+            {shapes.size() + part.firstShape, part.name, part.pane ? std::optional(*part.pane + pane) : std::nullopt});
     for (Shape shape : other.shapes) {
         std::visit(ShapeMover{offset}, shape);
         shapes.push_back(std::move(shape));
@@ -64,6 +83,42 @@ void Scene::append(const Scene& other, const QPointF& offset, int pane)
         spot.pane += pane;
         hotspots.push_back(std::move(spot));
     }
+}
+
+void Scene::insertGap(qreal y, qreal height)
+{
+    for (Shape& shape : shapes) {
+        if (boundsOf(shape).top() >= y)
+            std::visit(ShapeMover{{0, height}}, shape);
+    }
+    for (Hotspot& spot : hotspots) {
+        if (spot.rect.center().y() >= y)
+            spot.rect.translate(0, height);
+    }
+    size.rheight() += height;
+}
+
+std::vector<qreal> Scene::seams() const
+{
+    std::vector<std::pair<qreal, qreal>> spans;
+    spans.reserve(shapes.size());
+    for (const Shape& shape : shapes)
+        spans.emplace_back(boundsOf(shape).top(), boundsOf(shape).bottom());
+    std::sort(spans.begin(), spans.end());
+
+    std::vector<qreal> found;
+    std::optional<qreal> reach;
+    for (const auto& [top, bottom] : spans) {
+        if (reach && top - *reach >= metrics::gap)
+            found.push_back((top + *reach) / 2);
+        reach = std::max(reach.value_or(bottom), bottom);
+    }
+    return found;
+}
+
+QRectF boundsOf(const Shape& shape)
+{
+    return std::visit(ShapeBounds(), shape);
 }
 
 std::vector<QLineF> hatchLines(const QRectF& rect)

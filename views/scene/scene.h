@@ -11,6 +11,7 @@
 #include <QPolygonF>
 #include <QRectF>
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -84,6 +85,13 @@ struct Hotspot {
     Address addressAt(qreal x, int width) const;
 };
 
+/// A name for the shapes from here to the next part, which an SVG keeps as a group.
+struct ScenePart {
+    std::size_t firstShape = 0;
+    QString name;
+    std::optional<int> pane; ///< nothing for what all panes share
+};
+
 /// A picture as plain shapes, in painting order. The screen and every file format draw exactly this.
 struct Scene {
     QSizeF size;
@@ -92,12 +100,21 @@ struct Scene {
     QString description; ///< alternative text
     std::vector<Shape> shapes;
     std::vector<Hotspot> hotspots;
+    std::vector<ScenePart> parts = {};
+
+    void beginPart(const QString& name, std::optional<int> pane = 0) { parts.push_back({shapes.size(), name, pane}); }
 
     /// The topmost one, or null.
     const Hotspot* hotspotAt(const QPointF& point) const;
     /// Adds all of `other`, moved by `offset`.
     void append(const Scene& other, const QPointF& offset, int pane = 0);
+    /// Moves down all that starts below `y`.
+    void insertGap(qreal y, qreal height);
+    /// From the top down: a height within each band that no shape reaches into.
+    std::vector<qreal> seams() const;
 };
+
+QRectF boundsOf(const Shape& shape);
 
 /// The lines of a hatch, cut to its rectangle. Neighbouring hatches line up.
 std::vector<QLineF> hatchLines(const QRectF& rect);

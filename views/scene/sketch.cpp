@@ -107,7 +107,7 @@ bool Sketch::fitUpright(const QRectF& room, const QString& text, const TextStyle
 
 qreal Sketch::paragraph(const QRectF& room, const QString& text, const TextStyle& style, const QColor& colour)
 {
-    const qreal pitch = style.size * 1.4;
+    const qreal pitch = style.size * lineSpacing;
     qreal y = room.top();
     for (const QString& line : wrapped(text, style, room.width())) {
         this->text({room.left(), y + pitch / 2}, line, style, colour);

@@ -14,12 +14,15 @@ QStringList wrapped(const QString& text, const TextStyle& style, qreal width);
 /// A scene being drawn, with the strokes that the diagrams share.
 class Sketch {
 public:
+    static constexpr qreal lineSpacing = 1.4;
+
     explicit Sketch(const Theme& theme);
 
     const Theme& theme() const { return *m_theme; }
     Scene& scene() { return m_scene; }
 
     void add(Shape shape) { m_scene.shapes.push_back(std::move(shape)); }
+    void beginPart(const QString& name) { m_scene.beginPart(name); }
     void mark(Hotspot spot) { m_scene.hotspots.push_back(std::move(spot)); }
     void line(const QPointF& from, const QPointF& to, const QColor& colour, qreal width = metrics::hair,
               bool dashed = false);

@@ -62,6 +62,7 @@ constexpr qreal shortestRow = 13;
 constexpr qreal usualRow = 19;
 constexpr qreal tallestRow = 34;
 constexpr qreal narrowestScene = 560;
+constexpr qreal narrowestFigure = 264; ///< 70 mm. Below `narrowestScene`, a figure is laid out for a column of print
 constexpr qreal usualSceneWidth = 800;
 constexpr qreal usualSceneHeight = 560;
 constexpr qreal lectureSceneWidth = 720; ///< a presented picture is enlarged from this
@@ -95,6 +96,7 @@ struct Theme {
     QColor poor;
     QColor waste; ///< hatching
     std::array<QColor, 6> seriesColours;
+    bool hasOwnColours = false; ///< the user's, on which `onColour` may be hard to read
 
     static const Theme& of(Kind kind);
 

@@ -57,7 +57,7 @@ std::vector<Reading> readingsOfRelayouts(const UserInput& input)
             typeOf(scenario.input).setRelayout(scenario.input, name, {});
             scenario.selection.kept.reset();
         };
-        readings.push_back({qt(array + " is counted as if it had another layout: " + how + '.'),
+        readings.push_back({QString("%1 is counted as if it had another layout: %2.").arg(qt(array), qt(how)),
                             {"Count " + qt(array) + " as written", remove}});
     }
     return readings;

@@ -3,6 +3,7 @@
 #include "app/session/document/prompts.h"
 #include "app/session/document/safefile.h"
 #include "app/session/document/workspace.h"
+#include "app/session/teaching/classfiles.h"
 #include "app/session/teaching/goalstext.h"
 #include "model/lessons/quantity.h"
 #include "model/workloads/inputtypes.h"
@@ -193,6 +194,16 @@ bool LessonDraft::save()
     emit m_workspace.view.message("The lesson is saved as " + QFileInfo(path).fileName() + '.'
                                   + misspeltQuantity(*lesson));
     return true;
+}
+
+void LessonDraft::saveAsAssignment()
+{
+    const std::optional<Lesson> lesson = finished();
+    if (!lesson || (unsaved() && !save()))
+        return;
+    if (const QString path = saveAssignment(*lesson, m_prompts); !path.isEmpty())
+        emit m_workspace.view.message(QFileInfo(path).fileName()
+                                      + " is for the students. Keep the lesson, which has the answers.");
 }
 
 bool LessonDraft::mayDiscard()

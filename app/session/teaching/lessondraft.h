@@ -44,6 +44,8 @@ public:
     /// As a student's copy of the program would read it. Nothing if it is not complete, which the user is then told.
     std::optional<Lesson> finished();
     bool save();
+    /// The students' copy. The lesson is saved first, since grading needs its answers.
+    void saveAsAssignment();
     /// Asks about unsaved work. False if the teacher would rather stay.
     bool mayDiscard();
 

@@ -20,6 +20,13 @@ namespace coalescope {
 
 namespace {
 
+/// A teacher's changed copy keeps the id, and is no part of the course.
+const Lesson* inCourse(const Lesson& lesson)
+{
+    const Lesson* builtIn = findLesson(lesson.id);
+    return builtIn && *builtIn == lesson ? builtIn : nullptr;
+}
+
 int rightChoiceOf(const LessonPage& page)
 {
     return static_cast<int>(std::find_if(page.choices.begin(), page.choices.end(), std::mem_fn(&Choice::isRight))
@@ -40,6 +47,7 @@ LessonRun::LessonRun(Workspace& workspace)
         }
     });
     // What the user opens or saves is no page of a lesson, to be left behind at the next turn.
+    connect(&workspace.document, &Document::changed, this, &LessonRun::keepAttempt);
     connect(&workspace.document, &Document::pathSet, this, &LessonRun::stop);
     connect(&workspace.document, &Document::replaced, this, [this] {
         if (!m_turning)
@@ -57,6 +65,13 @@ void LessonRun::start(Lesson lesson, std::optional<int> page)
     const bool isFirst = !m_lesson;
     m_page = page.value_or(progress.finished ? 0 : progress.page);
     m_lesson = std::move(lesson);
+    m_homework.reset();
+    if (m_lesson->isAssignment) {
+        m_homework = std::make_unique<Homework>(*m_lesson);
+        connect(m_homework.get(), &Homework::couldNotKeep, this, [this](const QString& why) {
+            emit m_workspace.view.message("Your work could not be kept, so save the hand-in before you close: " + why);
+        });
+    }
     if (isFirst)
         emit runningChanged(true);
     openPage(isFirst);
@@ -66,6 +81,7 @@ void LessonRun::stop()
 {
     if (!std::exchange(m_lesson, std::nullopt))
         return;
+    m_homework.reset();
     m_wordsJob.cancel();
     m_judgeJob.cancel();
     m_workspace.view.setFixesHidden(false);
@@ -75,17 +91,50 @@ void LessonRun::stop()
 
 const Lesson* LessonRun::nextLesson() const
 {
-    const Lesson* builtIn = findLesson(m_lesson->id);
-    // A teacher's changed copy keeps the id, and is no part of the course.
-    if (builtIn && builtIn != &builtInLessons().back() && *builtIn == *m_lesson)
-        return builtIn + 1;
-    return nullptr;
+    const Lesson* builtIn = inCourse(*m_lesson);
+    return builtIn && builtIn != &builtInLessons().back() ? builtIn + 1 : nullptr;
+}
+
+const Lesson* LessonRun::previousLesson() const
+{
+    const Lesson* builtIn = inCourse(*m_lesson);
+    return builtIn && builtIn != &builtInLessons().front() ? builtIn - 1 : nullptr;
+}
+
+void LessonRun::resetPage()
+{
+    if (m_homework && !page().challenge.empty())
+        m_homework->setWork(m_page, {});
+    openPage(false);
+}
+
+void LessonRun::typeAnswer(const QString& answer)
+{
+    if (m_homework)
+        m_homework->setWork(m_page, {answer.trimmed().toStdString()});
+}
+
+void LessonRun::keepAttempt()
+{
+    if (!m_homework || m_turning || page().challenge.empty())
+        return;
+    // Undo may lead back to another page, which is no attempt at this one.
+    const Scenario attempt = selfContained(m_workspace.document.scenario());
+    if (m_workspace.document.undoStack().index() < m_firstEdit)
+        return;
+    m_homework->setWork(m_page, attempt.input == page().scenario.input ? Work() : Work{.scenario = attempt});
 }
 
 bool LessonRun::turnPage(int direction)
 {
-    if (!m_lesson || m_page + direction < 0)
+    if (!m_lesson)
         return false;
+    if (m_page + direction < 0) {
+        const Lesson* previous = previousLesson();
+        if (previous)
+            start(*previous, static_cast<int>(previous->pages.size()) - 1);
+        return previous != nullptr;
+    }
     if (m_page + direction < std::ssize(m_lesson->pages)) {
         m_page += direction;
         openPage(false);
@@ -109,6 +158,8 @@ void LessonRun::choose(int index)
     if (!m_lesson || index < 0 || index >= std::ssize(page().choices))
         return;
     m_chosen = index;
+    if (m_homework)
+        m_homework->setWork(m_page, {.choice = index});
     if (page().choices[static_cast<std::size_t>(index)].isRight)
         m_workspace.view.setCostHidden(false);
     emit changed();
@@ -119,7 +170,8 @@ void LessonRun::openPage(bool isFirst)
     const QScopedValueRollback turning(m_turning, true);
     rememberProgress(*m_lesson, {m_page, progressOf(*m_lesson).finished});
     m_words.reset();
-    m_chosen.reset();
+    const Work work = m_homework ? m_homework->workOn(m_page) : Work();
+    m_chosen = work.choice;
     m_status.clear();
     m_judgeJob.cancel();
     emit pageOpened();
@@ -131,9 +183,10 @@ void LessonRun::openPage(bool isFirst)
     // Undo brings back what the student did on the page before.
     Document& document = m_workspace.document;
     if (!isFirst && document.undoStack().count() > 0)
-        document.moveOn("Turn the page", page().scenario);
+        document.moveOn("Turn the page", work.scenario.value_or(page().scenario));
     else
-        document.reset(page().scenario);
+        document.reset(work.scenario.value_or(page().scenario));
+    m_firstEdit = document.undoStack().index();
     emit changed();
     fillInWords();
     emit pageShown();
@@ -141,13 +194,14 @@ void LessonRun::openPage(bool isFirst)
 
 void LessonRun::fillInWords()
 {
-    const auto fill = [this, shown = page()](const Job& job, const LatestJob::Post& post) {
+    const auto fill = [this, shown = page(), hasAnswers = !m_lesson->isAssignment](const Job& job,
+                                                                                   const LatestJob::Post& post) {
         const auto filled = [&](const std::string& text) { return qt(filledText(text, shown.scenario, {job.cancel})); };
         Words words{filled(shown.text), filled(shown.question + shown.challenge), filled(shown.explanation),
                     filled(shown.notes)};
         for (const Choice& choice : shown.choices)
             words.choices.push_back({filled(choice.text), filled(choice.why)});
-        if (!shown.question.empty())
+        if (!shown.question.empty() && hasAnswers)
             words.answerText = qt(answerOf(shown, {job.cancel}));
         if (!shown.quantity.empty())
             words.answer = evaluateQuantity(shown.scenario, shown.quantity, {job.cancel});
@@ -165,12 +219,12 @@ void LessonRun::fillInWords()
 
 bool LessonRun::awaitsAnswer() const
 {
-    return !page().question.empty() && m_workspace.view.costHidden();
+    return !page().question.empty() && (m_workspace.view.costHidden() || m_homework);
 }
 
 QString LessonRun::feedback(const QString& guess) const
 {
-    if (!m_words || page().question.empty())
+    if (!m_words || page().question.empty() || m_homework)
         return m_status;
     if (m_chosen && !page().choices[static_cast<std::size_t>(*m_chosen)].isRight) {
         const ChoiceWords& choice = m_words->choices.at(static_cast<std::size_t>(*m_chosen));

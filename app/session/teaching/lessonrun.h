@@ -1,11 +1,13 @@
 #pragma once
 
 #include "app/session/document/latestjob.h"
+#include "app/session/teaching/homework.h"
 #include "model/lessons/lesson.h"
 
 #include <QObject>
 #include <QString>
 
+#include <memory>
 #include <optional>
 
 namespace coalescope {
@@ -37,10 +39,10 @@ public:
     /// Replaces the document with the lesson's page. By default, that is where the user left off.
     void start(Lesson lesson, std::optional<int> page = {});
     void stop();
-    /// After the last page comes the next lesson of the course. Returns whether there was a page to turn to.
+    /// In the course, it goes on into the next lesson or back into the one before. Returns whether there was a page.
     bool turnPage(int direction);
     /// Brings back the page's own scenario.
-    void resetPage() { openPage(false); }
+    void resetPage();
     void showSolution();
     /// Picks one of the question's choices. The right one reveals the cost, and a wrong one gets its explanation.
     void choose(int index);
@@ -53,10 +55,14 @@ public:
     bool isOnLastPage() const { return m_page + 1 == std::ssize(m_lesson->pages); }
     /// Null unless this is a lesson of the course, and not its last.
     const Lesson* nextLesson() const;
+    const Lesson* previousLesson() const;
 
     /// Nothing until the numbers are computed.
     const std::optional<Words>& words() const { return m_words; }
     bool awaitsAnswer() const;
+    /// Null unless the lesson is an assignment. There, answers are kept and never marked.
+    Homework* homework() const { return m_homework.get(); }
+    void typeAnswer(const QString& answer);
     /// What to tell a student who has typed `guess`, or who is working on the challenge. Often empty.
     QString feedback(const QString& guess) const;
 
@@ -70,6 +76,7 @@ signals:
 
 private:
     void openPage(bool isFirst);
+    void keepAttempt();
     void fillInWords();
     void judge();
     void setStatus(const QString& status);
@@ -78,10 +85,12 @@ private:
     LatestJob m_wordsJob;
     LatestJob m_judgeJob;
     std::optional<Lesson> m_lesson;
+    std::unique_ptr<Homework> m_homework;
     int m_page = 0;
     std::optional<Words> m_words;
     QString m_status; ///< the verdict on a challenge, or why the page cannot be computed
     std::optional<int> m_chosen;
+    int m_firstEdit = 0; ///< where the undo stack stood when the page was opened
     bool m_turning = false;
 };
 

@@ -1,5 +1,6 @@
 #include "app/window/files/exportcontroller.h"
 
+#include "app/session/document/recentfiles.h"
 #include "app/session/document/safefile.h"
 #include "app/session/document/workspace.h"
 #include "app/session/files/sourceexport.h"
@@ -8,8 +9,10 @@
 #include "views/charts/chart.h"
 #include "views/controls/appearance.h"
 #include "views/export/exporters.h"
-#include "views/export/figureformats.h"
 #include "views/figures/worksheet.h"
+#include "views/formats/figureformats.h"
+#include "views/web/player.h"
+#include "views/web/webpages.h"
 #include "views/widgets/picture/transport.h"
 #include "views/widgets/results/exportdialog.h"
 
@@ -25,8 +28,8 @@ namespace coalescope {
 namespace {
 
 /// Drawing needs the window's thread, so the dialog handles events between the frames. Throws Cancelled.
-QByteArray exportWithProgress(const FigureSource& source, const FigureFormat& format, FigureOptions options,
-                              QWidget* window)
+template <typename Work>
+auto withProgress(FigureOptions options, QWidget* window, Work work)
 {
     constexpr int progressSteps = 1000;
     QProgressDialog dialog("Drawing the frames…", "Cancel", 0, progressSteps, window);
@@ -40,7 +43,16 @@ QByteArray exportWithProgress(const FigureSource& source, const FigureFormat& fo
                        QCoreApplication::processEvents();
                        cancelled = dialog.wasCanceled();
                    }};
-    return exportFigure(source, format, options);
+    return work(options);
+}
+
+/// What was set up in the dialog belongs to the scenario, whether or not a file was written.
+void takeFraming(Scenario& scenario, Scenario framed)
+{
+    scenario.framing = framed.framing;
+    for (std::size_t pane = 0;
+         scenario.comparison.size() == framed.comparison.size() && pane <= framed.comparison.size(); ++pane)
+        *paneLabelsOf(scenario)[pane] = *paneLabelsOf(framed)[pane];
 }
 
 } // namespace
@@ -67,15 +79,20 @@ FigureOptions ExportController::optionsOnShow() const
     FigureOptions options{.parts = {.titleText = qt(m_workspace.evaluator.scenario().title)},
                           .theme = themeOf(m_window).kind};
     if (const auto step = static_cast<int>(std::ceil(m_stage.transport().time()));
-        step < m_stage.transport().lastStep())
+        step < m_stage.transport().lastStep() && !m_stage.playsRequests())
         options.steps = {step};
     return options;
 }
 
 void ExportController::exportAs(const FigureFormat& format)
 {
-    if (const auto source = pictureOnShow())
-        write(*source, format, optionsOnShow());
+    const auto source = pictureOnShow();
+    if (!source)
+        return;
+    FigureOptions options = optionsOnShow();
+    if (format.isInteractive)
+        options = {.parts = options.parts, .followsScheme = true, .sliders = usualSliders(*source)};
+    write(*source, format, options);
 }
 
 void ExportController::showDialog(const std::vector<Chart*>& charts)
@@ -88,15 +105,42 @@ void ExportController::showDialog(const std::vector<Chart*>& charts)
         if (chart && chart->isVisible())
             figures.push_back({chart->title(), chartFigure(*chart, *picture->scenario)});
     }
-    ExportDialog dialog(std::move(figures), optionsOnShow(), m_window);
-    if (dialog.exec() == QDialog::Accepted)
+    FigureOptions options = optionsOnShow();
+    options.sliders = usualSliders(*picture);
+    ExportDialog dialog(std::move(figures), options, m_window);
+    const bool isAccepted = dialog.exec() == QDialog::Accepted;
+    m_workspace.document.apply(
+        {"Set up the figure", [&](Scenario& scenario) { takeFraming(scenario, dialog.scenario()); }});
+    if (isAccepted)
         write(dialog.source(), dialog.format(), dialog.options());
 }
 
-void ExportController::exportWorksheet(const Lesson& lesson)
+void ExportController::exportWorksheet(const Lesson& lesson, WorksheetParts parts)
 {
-    write("worksheet.pdf",
-          [&](const QString&) { return toPdf(composeWorksheet(lesson, Theme::of(Theme::Kind::Light)), {}); });
+    write(parts.tasks ? "worksheet.pdf" : "answer key.pdf",
+          [&](const QString&) { return toPdf(composeWorksheet(lesson, Theme::of(Theme::Kind::Light), parts), {}); });
+}
+
+void ExportController::exportLessonPage(const Lesson& lesson)
+{
+    write(lesson.isAssignment ? "assignment.html" : "lesson.html", [&](const QString&) {
+        return withProgress({.followsScheme = true}, m_window, std::bind_front(lessonPage, lesson));
+    });
+}
+
+void ExportController::exportCourse()
+{
+    const QString folder = QFileDialog::getExistingDirectory(m_window, "A folder for the course's pages", lastFolder());
+    if (folder.isEmpty())
+        return;
+    if (QDir(folder).exists("index.html")
+        && m_prompts.ask("This folder has an index.html already.", "&Replace it", "&Cancel", {}) != Answer::Yes)
+        return;
+    attempt([&] {
+        for (const auto& [name, bytes] : withProgress({.followsScheme = true}, m_window, coursePages))
+            writeFileSafely(QDir(folder).filePath(name), bytes);
+        emit m_workspace.view.message("Exported. Open index.html in " + QDir::toNativeSeparators(folder));
+    });
 }
 
 void ExportController::exportSource()
@@ -120,8 +164,9 @@ void ExportController::write(const FigureSource& source, const FigureFormat& for
         // The user may type the ending of another format.
         const FigureFormat* named = figureFormatOf(path);
         const FigureFormat& chosen = named ? *named : format;
-        if (chosen.isAnimation)
-            return exportWithProgress(source, chosen, options, m_window);
+        if (chosen.isAnimation || chosen.isInteractive)
+            return withProgress(options, m_window,
+                                [&](const FigureOptions& watched) { return exportFigure(source, chosen, watched); });
         return exportFigure(source, chosen, options, QFileInfo(path).absolutePath());
     });
 }

@@ -2,7 +2,8 @@
 
 #include "app/window/dialogs/dialogs.h"
 #include "views/export/figureexport.h"
-#include "views/export/figureformats.h"
+#include "views/figures/worksheet.h"
+#include "views/formats/figureformats.h"
 
 #include <QObject>
 
@@ -22,7 +23,9 @@ public:
 
     /// Offers the picture and these charts.
     void showDialog(const std::vector<Chart*>& charts);
-    void exportWorksheet(const Lesson& lesson);
+    void exportWorksheet(const Lesson& lesson, WorksheetParts parts);
+    void exportLessonPage(const Lesson& lesson);
+    void exportCourse();
     /// The kernel as it stands in the editor, with the fixes that were applied.
     void exportSource();
     void exportAs(const FigureFormat& format);

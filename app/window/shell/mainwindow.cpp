@@ -109,6 +109,7 @@ void MainWindow::layOut()
     QVBoxLayout* column = makeColumn(centre);
     column->setSpacing(0);
     column->addWidget(m_lessonBar);
+    connect(m_lessonBar, &LessonBar::handInRequested, this, [this] { m_session.handIn(m_prompts); });
     column->addWidget(m_stage, 1);
     column->addWidget(m_presenter);
     m_middle->addWidget(centre);
@@ -182,7 +183,7 @@ void MainWindow::showGallery()
 void MainWindow::showLessonBuilder()
 {
     const bool isOpen = m_builder && m_builder->isVisible();
-    if (const Lesson* lesson = m_session.lesson.lesson(); lesson && !isOpen)
+    if (const Lesson* lesson = m_session.lesson.lesson(); lesson && !lesson->isAssignment && !isOpen)
         m_session.draft.edit(*lesson);
     raiseLessonBuilder();
 }

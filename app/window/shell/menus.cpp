@@ -9,11 +9,12 @@
 #include "app/window/shell/mainwindow.h"
 #include "app/window/shell/themechoice.h"
 #include "app/window/stage/stage.h"
+#include "app/window/teaching/gradedialog.h"
 #include "app/window/teaching/presenter.h"
 #include "model/workloads/inputtypes.h"
 #include "views/charts/generationchart.h"
 #include "views/controls/controls.h"
-#include "views/export/figureformats.h"
+#include "views/formats/figureformats.h"
 #include "views/widgets/inputs/architecturedialog.h"
 #include "views/widgets/inputs/gpupicker.h"
 #include "views/widgets/picture/requestcanvas.h"
@@ -214,10 +215,8 @@ private:
         QMenu* menu = m_window.menuBar()->addMenu("&Teach");
         m_gallery = add(menu, "&Examples and lessons…", {{"Ctrl+K"}}, [=] { window->showGallery(); });
         add(menu, "&Build a lesson…", {{"Ctrl+Shift+B"}}, [=] { window->showLessonBuilder(); });
-        QAction* worksheet = add(menu, "Export this lesson's &worksheet…", {},
-                                 [=] { window->exports().exportWorksheet(*window->session().lesson.lesson()); });
-        worksheet->setEnabled(false);
-        QObject::connect(&window->session().lesson, &LessonRun::runningChanged, worksheet, &QAction::setEnabled);
+        addHandOutMenu(menu->addMenu("Hand &out"));
+        add(menu, "&Grade hand-ins…", {}, [=] { GradeDialog(window->session().lesson.lesson(), window).exec(); });
         menu->addSeparator();
         m_present = add(menu, "&Present", {Qt::Key_F5, Qt::Key_F11, {"Shift+F5"}},
                         [=] { window->setPresenting(!window->presenting()); });
@@ -232,6 +231,24 @@ private:
             window->removeAction(action);
             window->presenter().addAction(action);
         }
+    }
+
+    void addHandOutMenu(QMenu* menu)
+    {
+        ExportController* exports = &m_window.exports();
+        LessonRun* run = &m_window.session().lesson;
+        const auto addWorksheet = [&](const QString& text, WorksheetParts parts) {
+            return add(menu, text, {}, [=] { exports->exportWorksheet(*run->lesson(), parts); });
+        };
+        for (QAction* action :
+             {add(menu, "This lesson as a web &page…", {}, [=] { exports->exportLessonPage(*run->lesson()); }),
+              addWorksheet("&Worksheet with its key…", {}), addWorksheet("Worksheet &alone…", {.key = false}),
+              addWorksheet("&Key alone…", {.tasks = false})}) {
+            action->setEnabled(false);
+            QObject::connect(run, &LessonRun::runningChanged, action, &QAction::setEnabled);
+        }
+        menu->addSeparator();
+        add(menu, "The &course as web pages…", {}, [=] { exports->exportCourse(); });
     }
 
     void addHelpMenu()

@@ -20,11 +20,14 @@ namespace coalescope {
 
 namespace {
 
-QStringList viewTitles()
+/// The views for banks only come last, so the others keep their places.
+QStringList viewTitles(bool hasBanks)
 {
     QStringList titles;
-    for (const ViewType& type : viewTypes())
-        titles << type.title;
+    for (const ViewType& type : viewTypes()) {
+        if (hasBanks || !type.isForBanksOnly)
+            titles << type.title;
+    }
     return titles;
 }
 
@@ -53,7 +56,7 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     , m_workspace(workspace)
     , m_bar(new QWidget)
     , m_position(new PositionBar)
-    , m_views(new Segments(viewTitles()))
+    , m_views(new Segments(viewTitles(false)))
     , m_notice(makeParagraph("Picture notice", "warning"))
     , m_message(makeParagraph("Message", "toast"))
     , m_canvas(new RequestCanvas)
@@ -164,13 +167,11 @@ std::optional<FigureSource> Stage::figure() const
     if (!viewType().editsLanes && livePicture()) {
         if (!m_keeper->drawing() || !m_keeper->isCurrent())
             return std::nullopt;
-        FigureSource source = figureOf(*m_keeper->drawing(), scenario);
-        source.restStep = m_keeper->shownStep().value_or(m_keeper->drawing()->restStep());
-        return source;
+        return figureOf(scenario, m_keeper->subject());
     }
     // The other panes of a comparison are on show even when the live one has no request.
     scenario.view = View::Request;
-    return figureOf(typeOf(View::Request).draw(m_keeper->subject(), {}), scenario);
+    return figureOf(scenario, m_keeper->subject());
 }
 
 void Stage::setLecture(bool lecture)
@@ -232,6 +233,8 @@ void Stage::showOtherView()
 {
     const ViewType& type = viewType();
     const bool costHidden = m_workspace.view.costHidden();
+    const bool isShared = livePicture() && livePicture()->service.request.instruction.space == Space::Shared;
+    m_views->setLabels(viewTitles(isShared || type.isForBanksOnly));
     m_views->setCurrent(static_cast<int>(type.view));
     m_views->setVisible(!m_lecture && !costHidden && livePicture());
     m_canvas->setReservedWidth(m_views->isHidden() ? 0 : m_views->sizeHint().width());

@@ -140,8 +140,7 @@ void Gallery::drawNextThumbnail()
         = stillOf(scenarioFigure(alone),
                   {.parts = {.title = false, .numbers = false, .legend = false, .caption = false, .maps = false},
                    .theme = themeOf(this).kind,
-                   .width = room.width(),
-                   .height = room.height()});
+                   .size = {QSizeF(room).width(), QSizeF(room).height()}});
     scene.size = room;
     scene.shapes.emplace_back(
         Box{QRectF({}, scene.size).adjusted(2, 2, -2, -2), {}, themeOf(this).rule, metrics::wideSpace, metrics::gap});

@@ -2,6 +2,7 @@
 
 #include "app/session/document/workspace.h"
 #include "app/session/teaching/lessonrun.h"
+#include "model/text/wording.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
 #include "views/scene/markup.h"
@@ -21,6 +22,8 @@ LessonBar::LessonBar(LessonRun& run, Workspace& workspace, QWidget* parent)
     , m_result(new GlossaryLabel("Lesson result"))
     , m_back(named(makeButton("Back"), "Previous page"))
     , m_next(named(makeButton("Next"), "Next page"))
+    , m_name(named(new QLineEdit, "Your name"))
+    , m_handIn(makeButton("Hand in…", "Save your answers as one file for your teacher"))
 {
     setProperty("role", "lesson");
     QPushButton* reset = named(makeButton("Reset", "Bring back this page's scenario"), "Reset page");
@@ -29,18 +32,20 @@ LessonBar::LessonBar(LessonRun& run, Workspace& workspace, QWidget* parent)
     m_heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_guess->setPlaceholderText("your answer");
     m_guess->setFixedWidth(metrics::drawerHeight / 2);
+    m_name->setPlaceholderText("your name");
+    m_name->setMaxLength(longestStudentName);
+    m_name->setFixedWidth(metrics::drawerHeight / 2);
     m_next->setProperty("role", "primary");
     QVBoxLayout* column = makeColumn(this);
     column->setContentsMargins(static_cast<int>(metrics::margin), static_cast<int>(metrics::gap), metrics::panelPadding,
                                static_cast<int>(metrics::space));
     column->setSpacing(static_cast<int>(metrics::gap) / 2);
-    for (QHBoxLayout* row : {makeRow({m_heading, leave, reset, m_back, m_next}), makeRow({m_text}),
+    for (QHBoxLayout* row : {makeRow({m_heading, m_name, m_handIn, leave, reset, m_back, m_next}), makeRow({m_text}),
                              makeRow({m_prompt, m_guess, m_reveal, m_solution}), makeRow({m_result})}) {
         row->setStretch(0, 1);
         column->addLayout(row);
     }
 
-    constexpr int mostChoices = 6;
     QHBoxLayout* choices = makeRow({nullptr});
     column->insertLayout(column->count() - 1, choices);
     for (int index = 0; index < mostChoices; ++index) {
@@ -53,7 +58,13 @@ LessonBar::LessonBar(LessonRun& run, Workspace& workspace, QWidget* parent)
     setLargeType(false);
     hide();
 
-    const auto reveal = [&workspace] { workspace.view.setCostHidden(false); };
+    const auto reveal = [&workspace, &run] {
+        if (!run.homework())
+            workspace.view.setCostHidden(false);
+    };
+    connect(m_guess, &QLineEdit::textEdited, &run, &LessonRun::typeAnswer);
+    connect(m_name, &QLineEdit::textEdited, this, [&run](const QString& name) { run.homework()->setName(name); });
+    connect(m_handIn, &QPushButton::clicked, this, &LessonBar::handInRequested);
     connect(m_reveal, &QPushButton::clicked, this, reveal);
     connect(m_guess, &QLineEdit::returnPressed, this, reveal);
     connect(m_guess, &QLineEdit::textChanged, this,
@@ -62,8 +73,10 @@ LessonBar::LessonBar(LessonRun& run, Workspace& workspace, QWidget* parent)
     connect(reset, &QPushButton::clicked, &run, &LessonRun::resetPage);
     connect(leave, &QPushButton::clicked, &run, &LessonRun::stop);
     connect(m_back, &QPushButton::clicked, this, [&run] { run.turnPage(-1); });
-    connect(m_next, &QPushButton::clicked, this, [&run] {
-        if (!run.turnPage(1))
+    connect(m_next, &QPushButton::clicked, this, [this, &run] {
+        if (run.homework() && run.isOnLastPage())
+            emit handInRequested();
+        else if (!run.turnPage(1))
             run.stop();
     });
 
@@ -79,19 +92,26 @@ void LessonBar::setLargeType(bool large)
     m_result->setFont(fontOf(type::body.sized(size)));
     m_prompt->setFont(fontOf(type::paneTitle.sized(size)));
     for (QPushButton* choice : m_choices)
-        choice->setFont(fontOf(type::body.sized(large ? size - 2 : type::body.size)));
+        choice->setFont(fontOf(type::body.sized(large ? size : type::body.size)));
 }
 
 void LessonBar::showPage()
 {
     const Lesson& lesson = *m_run.lesson();
-    m_heading->setText(qt(lesson.title) + QString(" · %1 of %2").arg(m_run.pageIndex() + 1).arg(lesson.pages.size()));
-    m_back->setEnabled(m_run.pageIndex() > 0);
+    const Homework* homework = m_run.homework();
+    QString heading = qt(lesson.title) + QString(" · %1 of %2").arg(m_run.pageIndex() + 1).arg(lesson.pages.size());
+    if (homework && m_run.page().hasTask())
+        heading += " · " + qt(counted(static_cast<std::uint64_t>(m_run.page().worth()), "point"));
+    m_heading->setText(heading);
+    m_back->setEnabled(m_run.pageIndex() > 0 || m_run.previousLesson());
+    m_name->setVisible(homework);
+    m_handIn->setVisible(homework);
+    m_name->setText(homework ? qt(homework->handIn().name) : QString());
     if (m_run.isOnLastPage())
         m_next->setText(m_run.nextLesson() ? "Next lesson" : "Finish");
     else
         m_next->setText("Next");
-    m_guess->clear();
+    m_guess->setText(homework ? qt(homework->workOn(m_run.pageIndex()).answer) : QString());
 }
 
 void LessonBar::showWords()
@@ -102,7 +122,7 @@ void LessonBar::showWords()
     m_text->setWords(words ? words->text : "…");
     m_prompt->setWords(words ? words->prompt : QString());
     m_guess->setVisible(m_run.awaitsAnswer() && m_run.page().choices.empty());
-    m_reveal->setVisible(m_run.awaitsAnswer());
+    m_reveal->setVisible(m_run.awaitsAnswer() && !m_run.homework());
     m_solution->setVisible(m_run.page().solution.has_value());
     m_result->setWords(m_run.feedback(m_guess->text().trimmed()));
     showChoices();
@@ -121,7 +141,8 @@ void LessonBar::showChoices()
         button->setAccessibleDescription(text);
         button->setToolTip(plainTip(text));
         const bool isRight = m_run.page().choices[index].isRight;
-        const char* picked = m_run.chosen() == static_cast<int>(index) ? "wrong" : "";
+        const char* mark = m_run.homework() ? "primary" : "wrong";
+        const char* picked = m_run.chosen() == static_cast<int>(index) ? mark : "";
         setStyleProperty(button, "role", isRight && !m_run.awaitsAnswer() ? "right" : picked);
     }
 }

@@ -23,6 +23,9 @@ public:
 
     void setLargeType(bool large);
 
+signals:
+    void handInRequested();
+
 private:
     void showPage();
     void showWords();
@@ -39,6 +42,8 @@ private:
     GlossaryLabel* m_result;
     QPushButton* m_back;
     QPushButton* m_next;
+    QLineEdit* m_name;
+    QPushButton* m_handIn;
 };
 
 } // namespace coalescope

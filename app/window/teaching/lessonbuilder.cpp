@@ -51,11 +51,13 @@ LessonBuilder::LessonBuilder(LessonDraft& draft, QWidget* parent)
     , m_notes(named(new QLineEdit, "Speaker notes"))
     , m_spotlight(makeCombo("Spotlight", {"None", "On lane", "On bank"}))
     , m_spotlit(new NumberBox("Spotlight number"))
+    , m_points(new NumberBox("Points"))
 {
     setWindowTitle("Build a lesson");
     m_title->setPlaceholderText("The lesson's title");
     QPushButton* tryIt = makeButton("Try it");
     QPushButton* saveIt = named(makeButton("Save…"), "Save the lesson");
+    QPushButton* assign = makeButton("Save as assignment…", "A copy for the students, without answers or solutions");
     QPushButton* close = makeButton("Close");
     saveIt->setProperty("role", "primary");
     QVBoxLayout* column = makeColumn(this, metrics::panelPadding);
@@ -64,12 +66,13 @@ LessonBuilder::LessonBuilder(LessonDraft& draft, QWidget* parent)
     middle->setSpacing(metrics::panelPadding);
     column->addWidget(m_title);
     column->addLayout(middle, 1);
-    column->addLayout(makeRow({tryIt, nullptr, close, saveIt}));
+    column->addLayout(makeRow({tryIt, nullptr, close, assign, saveIt}));
     resize(680, 340);
 
     connect(m_title, &QLineEdit::textEdited, &draft, &LessonDraft::setTitle);
     connect(close, &QPushButton::clicked, this, &QDialog::hide);
     connect(saveIt, &QPushButton::clicked, &draft, &LessonDraft::save);
+    connect(assign, &QPushButton::clicked, &draft, &LessonDraft::saveAsAssignment);
     connect(tryIt, &QPushButton::clicked, this, [this] { emit tryRequested(m_pages->currentRow()); });
     new QShortcut(QKeySequence::Save, this, [&draft] { draft.save(); });
     new QShortcut(Qt::Key_F6, this, [parent] { parent->activateWindow(); });
@@ -135,7 +138,9 @@ QWidget* LessonBuilder::makePageForm()
     m_pageForm->setLayout(m_form);
     m_form->addRow("Text", m_text);
     m_form->addRow("Scenario", retake);
-    m_form->addRow("Task", m_task);
+    m_points->setLimits(0, mostPointsOfTask);
+    m_points->setPrefix("points: ");
+    m_form->addRow("Task", makeRow({m_task, m_points}));
     m_form->addRow("Prompt", m_prompt);
     m_form->addRow("Answer", m_quantity);
     m_form->addRow("Choices", m_choices);
@@ -145,7 +150,8 @@ QWidget* LessonBuilder::makePageForm()
     m_form->addRow("Notes", m_notes);
     m_form->addRow("Spotlight", makeRow({m_spotlight, m_spotlit, nullptr}));
     connect(m_choices, &QPlainTextEdit::textChanged, this, &LessonBuilder::readForm);
-    connect(m_spotlit, &NumberBox::numberEdited, this, &LessonBuilder::readForm);
+    for (NumberBox* box : {m_spotlit, m_points})
+        connect(box, &NumberBox::numberEdited, this, &LessonBuilder::readForm);
 
     connect(m_text, &QPlainTextEdit::textChanged, this, &LessonBuilder::readForm);
     for (QLineEdit* field : {m_prompt, m_goals, m_explanation, m_notes})
@@ -201,6 +207,7 @@ void LessonBuilder::showPage()
         m_explanation->setText(qt(shown.explanation));
         m_choices->setPlainText(choicesText(shown.choices));
         m_notes->setText(qt(shown.notes));
+        m_points->setNumber(shown.worth());
         m_spotlight->setCurrentIndex(shown.spotlight ? static_cast<int>(shown.spotlight->kind) + 1 : 0);
         m_spotlit->setNumber(shown.spotlight.value_or(Spotlight()).index);
     }
@@ -214,6 +221,7 @@ void LessonBuilder::readForm()
         m_form->setRowVisible(field, task != NoTask);
     m_form->setRowVisible(m_quantity, task == QuestionTask);
     m_form->setRowVisible(m_choices, task == ChoiceTask);
+    m_points->setVisible(task != NoTask);
     m_spotlit->setVisible(m_spotlight->currentIndex() > 0);
     m_form->setRowVisible(m_goals, task == ChallengeTask);
     m_form->setRowVisible(m_solution, task == ChallengeTask);
@@ -229,6 +237,8 @@ void LessonBuilder::readForm()
     edited.goals.clear();
     edited.choices.clear();
     edited.notes = m_notes->text().toStdString();
+    if (m_points->number() != edited.worth())
+        edited.points = static_cast<int>(m_points->number());
     edited.spotlight.reset();
     if (const int kind = m_spotlight->currentIndex(); kind > 0)
         edited.spotlight = {Spotlight::Kind{kind - 1}, static_cast<int>(m_spotlit->number())};

@@ -55,6 +55,7 @@ private:
     QLineEdit* m_notes;
     QComboBox* m_spotlight;
     NumberBox* m_spotlit;
+    NumberBox* m_points;
 
     bool m_showing = false;
 };

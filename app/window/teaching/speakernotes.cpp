@@ -7,6 +7,7 @@
 #include "views/scene/theme.h"
 #include "views/widgets/results/glossarylabel.h"
 
+#include <QScrollArea>
 #include <QShortcut>
 #include <QString>
 #include <QStringList>

@@ -9,6 +9,7 @@
 #include "views/scene/qttext.h"
 #include "views/scene/theme.h"
 
+#include <QClipboard>
 #include <QDialog>
 #include <QGuiApplication>
 #include <QLabel>

@@ -68,7 +68,7 @@ private:
 
     CuteValue pair()
     {
-        const CuteValue shape = sum();
+        CuteValue shape = sum();
         const Word& colon = m_cursor.peek();
         if (!m_cursor.accept(":"))
             return shape;

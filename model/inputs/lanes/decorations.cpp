@@ -71,7 +71,7 @@ void blankDecorations(std::string& text)
         if (line.starts_with("1.0e+") && line.ends_with('*')) {
             throw InputError(
                 "MATLAB has scaled these numbers, and may have rounded them: print them with disp(int64(a))",
-                {.line = std::count(std::as_const(text).data(), line.data(), '\n') + 1});
+                {.line = std::count(text.begin(), text.begin() + (&line.front() - text.data()), '\n') + 1});
         }
         if (isCaption(line))
             blank(line);

@@ -81,15 +81,15 @@ const Recipe* Terms::recipeOf(const Term& term) const
     return found == m_recipes.end() ? nullptr : &found->second;
 }
 
-Term Terms::made(Term term, Recipe recipe, bool mustKeep)
+Term Terms::made(Term term, const Recipe& recipe, bool mustKeep)
 {
     constexpr std::size_t mostExplained = 1'000'000;
     if (mustKeep || (m_keepsRecipes && m_recipes.size() < mostExplained))
-        m_recipes.try_emplace(term.bits, std::move(recipe));
+        m_recipes.try_emplace(term.bits, recipe);
     return term;
 }
 
-Term Terms::hashed(Recipe recipe, std::uint64_t name, int bytes, bool mustKeep)
+Term Terms::hashed(const Recipe& recipe, std::uint64_t name, int bytes, bool mustKeep)
 {
     std::uint64_t hash = hashOfAll(recipe.op, recipe.type, name);
     std::uint64_t loose = hash;
@@ -100,7 +100,7 @@ Term Terms::hashed(Recipe recipe, std::uint64_t name, int bytes, bool mustKeep)
         loose = hashOfAll(loose, operand.looseIdentity());
     }
     const Term term = computedTerm(hash, static_cast<std::uint32_t>(loose), bytes, isSigned(recipe.type));
-    return made(term, std::move(recipe), mustKeep);
+    return made(term, recipe, mustKeep);
 }
 
 Term Terms::sum(Scalar type, const Term& a, const Term& b, bool inAnyOrder)
@@ -300,7 +300,7 @@ Term Terms::joined(std::span<const Term> pieces, int bytesEach)
     Recipe packed{Op::Reinterpret};
     for (int byte = 0; byte < count * bytesEach; ++byte)
         packed.operands.push_back(piece(pieces[static_cast<std::size_t>(byte / bytesEach)], byte % bytesEach, 1));
-    Term term = hashed(std::move(packed), 0, count * bytesEach, true);
+    Term term = hashed(packed, 0, count * bytesEach, true);
     term.isSigned = false;
     return term;
 }

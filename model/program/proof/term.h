@@ -94,8 +94,8 @@ public:
 private:
     using Bytes = std::array<Term, 8>;
 
-    Term made(Term term, Recipe recipe, bool mustKeep = false);
-    Term hashed(Recipe recipe, std::uint64_t name, int bytes, bool mustKeep = false);
+    Term made(Term term, const Recipe& recipe, bool mustKeep = false);
+    Term hashed(const Recipe& recipe, std::uint64_t name, int bytes, bool mustKeep = false);
     Term sum(ir::Scalar type, const Term& a, const Term& b, bool inAnyOrder);
     Bytes bytesOf(const Term& value, int count);
     std::optional<Term> rearranged(ir::Op op, ir::Scalar type, const Term& a, const Term& b);

@@ -66,12 +66,12 @@ private slots:
         for (const char* text :
              {"S<3,4,3> o smem_ptr[16b](unset) o (16,64):(64,1)", "sA: Sw<3,3,3> o _0 o (_16,_64):(_64,_1)",
               "`Sw<3,3,3> ∘ (16, 64) : (64, 1)`",
-              "static constexpr int kK = 64; // halves\r\nusing Atom = decltype(composition(Swizzle<3,3,3>{},\n "
-              "Layout<Shape<_8, Int<kK>>, Stride<Int<kK>, _1>>{}));\nusing L = decltype(tile_to_shape(Atom{}, "
-              "Shape<Int<kK / 4>, Int<kK>>{}));",
+              ("static constexpr int kK = 64; // halves\r\nusing Atom = decltype(composition(Swizzle<3,3,3>{},\n "
+               "Layout<Shape<_8, Int<kK>>, Stride<Int<kK>, _1>>{}));\nusing L = decltype(tile_to_shape(Atom{}, "
+               "Shape<Int<kK / 4>, Int<kK>>{}));"),
               "cute.make_composed_layout(cute.make_swizzle(3, 3, 3), 0, cute.make_layout((16, 64), stride=(64, 1)))",
-              "#shared = #ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 8, order = [1, 0]}>\n#smem = "
-              "#ttg.shared_memory\n!ttg.memdesc<16x64xf16, #shared, #smem, mutable>",
+              ("#shared = #ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 8, order = [1, 0]}>\n#smem = "
+               "#ttg.shared_memory\n!ttg.memdesc<16x64xf16, #shared, #smem, mutable>"),
               "TMA 128B", "tma:128", "SWIZZLE_128B", "128B"})
             QVERIFY2(isSameMap(halves(text, {16, 64}), expected), text);
     }

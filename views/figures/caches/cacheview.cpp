@@ -81,12 +81,14 @@ QString captionOf(const CacheMoment& moment)
 
 Scene composeCacheBody(const CacheMoment& moment, bool hasCaption, const Theme& theme, const QSizeF& room)
 {
-    const qreal caption = hasCaption ? metrics::space + 2 * metrics::usualRow : 0;
+    const bool isColumn = isNarrow(room.width());
+    const qreal caption = hasCaption ? metrics::space + (isColumn ? 3 : 2) * metrics::usualRow : 0;
     Sketch sketch(theme);
     const qreal bottom = drawCacheBands(
         sketch, moment, {room.width(), room.height() > 0 ? std::max(room.height() - caption, metrics::hair) : 0});
     if (hasCaption)
-        sketch.paragraph({0, bottom + metrics::space, room.width(), 0}, captionOf(moment), type::body, theme.ink);
+        sketch.paragraph({0, bottom + metrics::space, room.width(), 0}, captionOf(moment),
+                         isColumn ? type::fine : type::body, theme.ink);
     sketch.scene().size = {room.width(), bottom + caption};
     return std::move(sketch.scene());
 }

@@ -109,11 +109,13 @@ public:
     Scene compose(const QSizeF& room, bool isCompared) &&
     {
         const bool isNatural = room.height() <= 0;
-        drawHeading(room.width(), isCompared);
+        m_sketch.beginPart("heading");
+        const qreal headingHeight = drawHeading(room, isCompared);
         const qreal memory = memoryHeight(room.height(), isCompared);
         QRectF rest(0, headingHeight, room.width(),
                     isNatural ? 0 : std::max(room.height() - headingHeight - memory, metrics::hair));
-        const std::optional<LaunchPlace> launch = isCompared && !isNatural ? std::nullopt : mappedLaunch();
+        const std::optional<LaunchPlace> launch
+            = (isCompared && !isNatural) || isNarrow(room.width()) ? std::nullopt : mappedLaunch();
 
         // The maps stand beside the arrays, unless those need the width.
         const qreal mapsWidth
@@ -134,6 +136,7 @@ public:
         LaneRects lanes;
         qreal curvesTop = 0;
         for (const ArrayPanel& panel : layout.panels) {
+            m_sketch.beginPart("array");
             drawPanelFrame(m_sketch, m_moment, panel);
             const LaneRects drawn = drawArrayGrid(m_sketch, m_moment, panel.grid, touched);
             if (m_moment.isIn(panel.grid.array)) {
@@ -162,6 +165,7 @@ public:
                 drawMaps(*launch, {0, below.bottom() - side, width, side});
                 below.setLeft(width + metrics::wideSpace);
             }
+            m_sketch.beginPart("memory");
             drawMemoryRow(m_sketch, m_moment, below, lanes, curvesTop);
             bottom += height;
         }
@@ -170,8 +174,6 @@ public:
     }
 
 private:
-    static constexpr qreal headingHeight = metrics::laneHeight - 2 * metrics::hair;
-
     /// A comparison that is short of room keeps it for the arrays.
     static qreal memoryHeight(qreal room, bool isCompared)
     {
@@ -182,8 +184,10 @@ private:
         return isCompared && room < 3.6 * least ? 0 : std::clamp(room * 0.3, least, usual);
     }
 
-    void drawHeading(qreal width, bool isCompared)
+    /// Returns its height.
+    qreal drawHeading(const QSizeF& room, bool isCompared)
     {
+        const qreal width = room.width();
         const Theme& theme = m_moment.theme;
         const Exhibit& exhibit = m_moment.replay.exhibit;
         const qreal y = metrics::textLine / 2;
@@ -196,11 +200,14 @@ private:
             left = joinedWords({qt(exhibit.role.empty() ? exhibit.gpu : exhibit.role), actionOf(m_moment)});
             right = tally;
         }
+        const TextStyle& style = isCompared ? type::paneTitle : type::section;
+        const QColor& colour = isCompared ? theme.ink : theme.muted;
+        if (isNarrow(width) || (room.height() <= 0 && textWidth(left + right, style) + metrics::wideSpace > width))
+            return drawWrappedHeading(m_sketch, left, colour, right, width);
         const qreal taken = m_sketch.text({width, y}, elided(right, type::note, width * 0.7), type::note, theme.muted,
                                           Label::Align::Right);
-        const TextStyle& style = isCompared ? type::paneTitle : type::section;
-        m_sketch.text({0, y}, elided(left, style, width - taken - metrics::wideSpace), style,
-                      isCompared ? theme.ink : theme.muted);
+        m_sketch.text({0, y}, elided(left, style, width - taken - metrics::wideSpace), style, colour);
+        return metrics::laneHeight - 2 * metrics::hair;
     }
 
     /// Nothing where there is only one warp, or the maps are not wanted.
@@ -225,6 +232,7 @@ private:
     qreal drawMaps(const LaunchPlace& launch, const QRectF& room)
     {
         const Scene maps = composeLaunchMaps(launch, m_moment.pointedAt(), m_moment.theme, room.size());
+        m_sketch.beginPart("maps");
         m_sketch.scene().append(maps, room.topLeft());
         return maps.size.height();
     }

@@ -1,5 +1,6 @@
 #include "views/figures/request/diagrams.h"
 #include "views/figures/request/rowlayout.h"
+#include "views/scene/page.h"
 
 #include <map>
 
@@ -34,16 +35,20 @@ public:
         const int rowCount = m_frame.blank ? blankRows : static_cast<int>(m_runs.size());
         const qreal headerHeight = m_constant ? 0 : metrics::laneHeight;
         const qreal spare = room.bottom() - lanes.bottom() - headerHeight;
-        const qreal tallest = rowCount <= 4 ? metrics::tallestRow : metrics::laneHeight + metrics::gap;
+        qreal tallest = rowCount <= 4 ? metrics::tallestRow : metrics::laneHeight + metrics::gap;
+        if (isNarrow(room.width()))
+            tallest = rowCount <= 8 ? metrics::usualRow : metrics::shortestRow + metrics::hair;
+        const qreal usualArrows = isNarrow(room.width()) ? metrics::transferHeight : metrics::usualArrows;
         qreal arrows = room.height() > 0
             ? std::clamp(spare - rowCount * tallest, metrics::shortestArrows, metrics::longestArrows)
-            : metrics::usualArrows;
+            : usualArrows;
         if (m_constant)
             arrows = metrics::wideSpace;
         const RowLayout rows(rowCount, room.height() > 0 ? std::max(spare - arrows, metrics::hair) : 0,
                              !m_frame.allRows, focusRow(), tallest, rowsOfEachGroup());
         m_area = {left, lanes.bottom() + arrows + headerHeight, room.right() - left, rows.height()};
         m_listLanes = listsFit();
+        m_sketch.beginPart("wavefronts");
 
         for (int row = 0; row < rowCount; ++row) {
             if (const auto top = rows.top(row))
@@ -55,7 +60,9 @@ public:
         if (!m_constant) {
             const QRectF header(m_area.left(), m_area.top() - headerHeight, m_area.width(),
                                 headerHeight - metrics::gap);
+            m_sketch.beginPart("banks");
             drawBankHeader(header);
+            m_sketch.beginPart("arrows");
             drawArrows(lanes, header.top());
         }
         lanes.draw(m_sketch, m_laneColours, m_frame);
@@ -209,7 +216,8 @@ private:
         if (dropped <= 0)
             return;
         box.moveTop(m_area.top() + (box.top() - m_area.top()) * dropped);
-        const qreal strength = m_moment.pointedAt() ? m_moment.strength(run.lanes) : 1;
+        const bool isLeftOut = !(run.lanes & m_picture.drawnLanes);
+        const qreal strength = m_moment.pointedAt() || isLeftOut ? m_moment.strength(run.lanes) : 1;
         const QColor colour = m_theme.tint(colourOf(run.lanes), strength);
         const qreal served = m_moment.served(row);
         const qreal radius = std::min(metrics::radius, box.height() / 5);

@@ -20,7 +20,7 @@ QString identityOf(const Picture& picture, bool withPart = true)
 {
     const Shown& shown = picture.shown;
     QStringList words{qt(shown.label + (shown.condition.empty() ? "" : " if " + shown.condition)), qt(shown.where),
-                      qt(shown.values)};
+                      qt(shown.values), picture.narrowingText()};
     if (withPart && shown.parts.size() > 1)
         words << QString("access %1 of %2").arg(shown.part + 1).arg(shown.parts.size());
     if (shown.guessed)
@@ -77,6 +77,8 @@ std::vector<LegendItem> legendOf(const std::vector<FigurePane>& panes, const The
                  {Swatch::Hatched, {}, "moved, not used"},
                  {Swatch::Outlined, theme.idle, "not moved"}};
     }
+    if (const std::optional<ArrayShape>& array = panes.front().picture->axisArray; array && transfers)
+        items.push_back({Swatch::None, {}, QString("The axis counts elements of %1 B").arg(array->elementBytes)});
     if (banks) {
         items.push_back({Swatch::None, {}, "One row per wavefront"});
         if (conflicts)
@@ -135,32 +137,43 @@ public:
     }
 
 private:
-    qreal drawPane(Sketch& sketch, const FigurePane& pane, qreal height) const
+    /// On the screen it is cut short, and in a figure it wraps. Returns its height.
+    qreal drawHeading(Sketch& sketch, const FigurePane& pane) const
     {
         const bool several = m_panes.size() > 1;
-        const bool isLong
-            = textWidth(pane.heading + pane.detail, several ? type::paneTitle : type::section) + metrics::wideSpace
-            > m_width;
         const TextStyle& usual = several ? type::paneTitle : type::section;
+        const QColor& colour = several ? m_theme.ink : m_theme.muted;
+        const bool isLong = textWidth(pane.heading + pane.detail, usual) + metrics::wideSpace > m_width;
+        if ((isLong && m_height <= 0) || isNarrow(m_width))
+            return drawWrappedHeading(sketch, pane.heading, colour, pane.detail, m_width);
         const TextStyle style = isLong ? usual.sized(usual.size - 2) : usual;
         const qreal middle = metrics::laneHeight / 2 - metrics::hair;
         const qreal taken = sketch.text({m_width, middle}, elided(pane.detail, type::note, m_width * 0.45), type::note,
                                         m_theme.muted, Label::Align::Right);
-        sketch.text({0, middle}, elided(pane.heading, style, m_width - taken - metrics::wideSpace), style,
-                    several ? m_theme.ink : m_theme.muted);
+        sketch.text({0, middle}, elided(pane.heading, style, m_width - taken - metrics::wideSpace), style, colour);
+        return metrics::laneHeight;
+    }
 
+    qreal drawPane(Sketch& sketch, const FigurePane& pane, qreal height) const
+    {
+        sketch.beginPart("heading");
+        const qreal top = drawHeading(sketch, pane);
+        const TextStyle& captionStyle = isNarrow(m_width) ? type::fine : type::body;
         const Picture& picture = *pane.picture;
         // Room for the longest caption, so that the diagram holds still while it plays.
         qsizetype captionLines = 0;
         for (const AnimationStep& step : picture.steps) {
             const QString caption = pane.caption ? qt(step.caption) : QString();
-            if (!caption.isEmpty())
-                captionLines = std::max<qsizetype>(captionLines, textWidth(caption, type::body) <= m_width ? 1 : 2);
+            if (isNarrow(m_width))
+                captionLines = std::max(captionLines, wrapped(caption, captionStyle, m_width).size());
+            else if (!caption.isEmpty())
+                captionLines = std::max<qsizetype>(captionLines, textWidth(caption, captionStyle) <= m_width ? 1 : 2);
         }
-        const qreal captionHeight
-            = captionLines ? metrics::gap + static_cast<qreal>(captionLines) * (metrics::textLine + metrics::hair) : 0;
-        const qreal spare = height > 0 ? std::max(height - metrics::laneHeight - captionHeight, metrics::hair) : 0;
-        const QRectF room(0, metrics::laneHeight, m_width, spare);
+        const qreal captionHeight = captionLines
+            ? metrics::gap + static_cast<qreal>(captionLines) * std::ceil(captionStyle.size * Sketch::lineSpacing)
+            : 0;
+        const qreal spare = height > 0 ? std::max(height - top - captionHeight, metrics::hair) : 0;
+        const QRectF room(0, top, m_width, spare);
 
         qreal y = room.top();
         if (picture.tileGrids)
@@ -168,12 +181,13 @@ private:
         else if (picture.service.bankRule)
             y += drawBanks(sketch, picture, pane.frame, room);
         else if (const auto range = stripRange({&picture}))
-            y += drawStrip(sketch, picture, pane.frame, room, m_commonRange.value_or(*range), several);
+            y += drawStrip(sketch, picture, pane.frame, room, m_commonRange.value_or(*range), m_panes.size() > 1);
         else
             y += drawLineRows(sketch, picture, pane.frame, room);
         if (pane.caption) {
+            sketch.beginPart("caption");
             sketch.paragraph({0, y + metrics::gap, m_width, 0}, qt(Moment(picture, pane.frame).step().caption),
-                             type::body, m_theme.ink);
+                             captionStyle, m_theme.ink);
         }
         return y + captionHeight;
     }
@@ -229,6 +243,8 @@ QString nameComparedPanes(std::vector<FigurePane>& panes)
     for (FigurePane& pane : panes) {
         pane.heading.chop(oneGpu ? separator.size() + gpu.size() : 0);
         pane.heading += separator + qt(pane.picture->shown.label);
+        if (!pane.picture->shown.values.empty())
+            pane.heading += separator + qt(pane.picture->shown.values);
     }
     return oneGpu ? gpu : QString();
 }
@@ -269,7 +285,9 @@ Scene composeFigure(const std::vector<Picture>& pictures, const PictureState& fr
     if (several) {
         text.headline = comparisonHeadline(pictures);
         const QString common = nameComparedPanes(panes);
-        text.detail = parts.title ? common : QString();
+        text.detail = parts.title ? common : qt(pictures.back().shown.values);
+        if (const QString narrowing = first.narrowingText(); !narrowing.isEmpty())
+            text.legend.push_back({LegendItem::Swatch::None, {}, narrowing});
     } else if (secret) {
         text.headline = "What does this access cost?";
         const Instruction& instruction = first.service.request.instruction;

@@ -17,9 +17,10 @@ LaneRow::LaneRow(const Picture& picture, const Moment& moment, const QRectF& roo
     , m_moment(moment)
     , m_top(room.top())
 {
-    const int lanes = picture.service.warpSize;
+    const int first = firstLane(picture.drawnLanes);
+    const int lanes = std::min(lastLane(picture.drawnLanes) + 1, picture.service.warpSize) - first;
     const LaneGroups& groups = groupsOf(picture.service);
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = first; lane < first + lanes; ++lane) {
         const auto group = static_cast<int>(
             std::find_if(groups.begin(), groups.end(), [&](LaneMask mask) { return mask & laneBit(lane); })
             - groups.begin());
@@ -37,23 +38,27 @@ LaneRow::LaneRow(const Picture& picture, const Moment& moment, const QRectF& roo
     const qreal inset = bricks ? 1.5 * metrics::hair : metrics::hair;
     for (std::size_t run = 0; run < m_runs.size(); ++run) {
         for (int lane : Lanes(m_runs[run].first)) {
-            const qreal left = room.left() + lane * pitch + static_cast<qreal>(run) * parting;
+            const qreal left = room.left() + (lane - first) * pitch + static_cast<qreal>(run) * parting;
             const qreal drop = bricks && lane % 2 ? height + 2 * metrics::hair : 0;
             m_chips[static_cast<std::size_t>(lane)]
                 = {left + inset, top + drop, (bricks ? 2 : 1) * pitch - 2 * inset, height};
         }
     }
-    m_bottom = chip(1).bottom();
+    m_bottom = top + height + (bricks ? height + 2 * metrics::hair : 0);
+    m_overlap = bricks ? pitch - 2 * inset : 0;
 }
 
 void LaneRow::draw(Sketch& sketch, const LaneColours& colours, const PictureState& frame) const
 {
     const Theme& theme = sketch.theme();
+    sketch.beginPart("lanes");
     drawGroups(sketch);
     const LaneMask active = m_picture.service.request.addressingLanes();
     const qreal coloured = frame.hideCost ? 0 : m_moment.progressOf(AnimationStep::Kind::Reach);
     for (int lane = 0; lane < m_picture.service.warpSize; ++lane) {
         const QRectF rect = chip(lane);
+        if (rect.isNull())
+            continue;
         QColor ink = theme.muted;
         if (active & laneBit(lane)) {
             const qreal strength = m_moment.strength(laneBit(lane));
@@ -73,12 +78,12 @@ void LaneRow::draw(Sketch& sketch, const LaneColours& colours, const PictureStat
 void LaneRow::drawArrow(Sketch& sketch, int lane, const QPointF& target, const QColor& colour,
                         const PictureState& frame, qreal grown) const
 {
-    if (grown <= 0 || (frame.drag && frame.drag->lane == lane))
+    if (grown <= 0 || !(m_picture.drawnLanes & laneBit(lane)) || (frame.drag && frame.drag->lane == lane))
         return;
     const QColor shade
         = sketch.theme().tint(frame.hideCost ? sketch.theme().muted : colour, m_moment.strength(laneBit(lane)));
     const qreal width = frame.hovered == laneBit(lane) ? metrics::boldStroke : metrics::stroke;
-    if (chip(lane).bottom() < m_bottom)
+    if (chip(lane).bottom() < m_bottom - metrics::hair)
         sketch.line({port(lane).x(), chip(lane).bottom()}, port(lane), shade, metrics::hair);
     sketch.arrow(port(lane), target, shade, width, grown);
 }
@@ -94,7 +99,7 @@ void LaneRow::drawGroups(Sketch& sketch) const
     const qreal y = m_top + metrics::textLine - metrics::hair;
     for (const auto& [lanes, group] : m_runs) {
         const QColor colour = sketch.theme().tint(sketch.theme().muted, shown);
-        const qreal overlap = std::max(0.0, chip(0).right() - chip(1).left()) / 2 + 2 * metrics::hair;
+        const qreal overlap = m_overlap / 2 + 2 * metrics::hair;
         const qreal left = chip(firstLane(lanes)).left() + overlap;
         const qreal right = chip(lastLane(lanes)).right() - overlap;
         sketch.bracket({left, y}, {right, y}, {0, metrics::gap - metrics::hair}, colour);

@@ -32,6 +32,7 @@ private:
     std::array<QRectF, maxLanes> m_chips;
     qreal m_top;
     qreal m_bottom;
+    qreal m_overlap; ///< of neighbours that are laid like bricks
 };
 
 /// "0–15" for consecutive lanes; a letter for the groups that are not.

@@ -2,6 +2,7 @@
 #include "views/figures/request/rowlayout.h"
 
 #include "model/text/wording.h"
+#include "views/scene/page.h"
 
 #include <set>
 
@@ -16,8 +17,10 @@ public:
         , m_lineBytes(picture.service.lineBytes)
     {
         std::set<std::int64_t> lines;
-        for (const Transfer& transfer : m_service.transfers)
-            lines.insert(static_cast<std::int64_t>(alignDown(transfer.address, m_lineBytes)));
+        for (const Transfer& transfer : m_service.transfers) {
+            if (picture.drawsAnyOf(transfer.address, transfer.bytes))
+                lines.insert(static_cast<std::int64_t>(alignDown(transfer.address, m_lineBytes)));
+        }
         m_lines.assign(lines.begin(), lines.end());
         for (std::size_t row = 1; row < m_lines.size(); ++row)
             m_skips.insert(skippedBefore(row));
@@ -36,8 +39,8 @@ public:
         qreal addressWidth = textWidth("line at", type::fine);
         qreal skipWidth = 0;
         for (std::size_t row = 0; row < m_lines.size(); ++row) {
-            addressWidth = std::max(addressWidth, textWidth(m_picture.address(m_lines[row]), type::address));
-            if (m_skips.size() > 1 && row > 0)
+            addressWidth = std::max(addressWidth, textWidth(m_picture.axisText(m_lines[row]), type::address));
+            if (m_skips.size() > 1 && row > 0 && !isNarrow(room.width()))
                 skipWidth = std::max(skipWidth, textWidth(skipNote(skippedBefore(row)), type::fine) + metrics::space);
         }
         const qreal movedWidth = textWidth("16 × 32 B", type::fine) + metrics::space;
@@ -45,12 +48,16 @@ public:
         m_area = {left, lanes.bottom() + arrows + metrics::textLine, room.right() - left - movedWidth - skipWidth,
                   rows.height()};
 
+        m_hasSkipNotes = skipWidth > 0;
+        m_sketch.beginPart("axis");
         drawHeader();
+        m_sketch.beginPart("memory");
         for (int row = 0; row < rowCount; ++row) {
             if (const auto top = rows.top(row))
                 drawRow(static_cast<std::size_t>(row), rowRect(rows, *top), row > 0 && rows.top(row - 1), room.right());
         }
         rows.drawFolds(m_sketch, m_area, "line", m_frame.blank || m_frame.hideCost);
+        m_sketch.beginPart("arrows");
         drawArrows(lanes, rows);
         lanes.draw(m_sketch, m_memory.laneColours(), m_frame);
         if (m_skips.size() != 1 || *m_skips.begin() == 0)
@@ -109,8 +116,7 @@ private:
         m_sketch.text({m_area.right() + metrics::space, y}, "moved", type::fine, m_theme.muted);
         for (int offset = 0; offset < m_lineBytes; offset += std::max(m_memory.blockBytes(), m_lineBytes / 4)) {
             const qreal x = m_area.left() + m_area.width() * offset / m_lineBytes;
-            m_sketch.text({x, y}, '+' + qt(addressText(static_cast<Address>(offset), 0, m_picture.hex)), type::address,
-                          m_theme.muted);
+            m_sketch.text({x, y}, '+' + m_picture.axisDistance(offset), type::address, m_theme.muted);
         }
     }
 
@@ -118,7 +124,7 @@ private:
     {
         const StripRange range{m_lines[row], m_lineBytes};
         m_memory.draw(rect, range);
-        m_sketch.text({rect.left() - metrics::space, rect.center().y()}, m_picture.address(range.first), type::address,
+        m_sketch.text({rect.left() - metrics::space, rect.center().y()}, m_picture.axisText(range.first), type::address,
                       m_theme.muted, Label::Align::Right);
         labelCells(rect, range);
 
@@ -139,7 +145,7 @@ private:
                 : QString("%1 B").arg(bytes);
             m_sketch.text({rect.right() + metrics::space, rect.center().y()}, moved, type::fine, m_theme.ink);
         }
-        if (followsRow && m_skips.size() > 1 && skippedBefore(row) > 0) {
+        if (followsRow && m_hasSkipNotes && skippedBefore(row) > 0) {
             m_sketch.text({right, rect.top() - metrics::hair}, skipNote(skippedBefore(row)), type::fine, m_theme.muted,
                           Label::Align::Right);
         }
@@ -200,7 +206,7 @@ private:
         const bool reaching = m_moment.step().kind == AnimationStep::Kind::Reach && m_moment.progress() < 1;
         for (const Piece& piece : m_service.pieces) {
             const int row = rowOf(piece.address);
-            const auto top = rows.top(row);
+            const auto top = row < std::ssize(m_lines) ? rows.top(row) : std::nullopt;
             if (!top || !(reaching || (m_moment.spotlight() & laneBit(piece.lane))))
                 continue;
             const QRectF cell = MemoryStrip::span(
@@ -213,6 +219,7 @@ private:
 
     MemoryStrip m_memory;
     int m_lineBytes;
+    bool m_hasSkipNotes = false;
     std::vector<Address> m_lines;
     std::set<std::uint64_t> m_skips; ///< the distinct gaps between rows, in lines
     QRectF m_area;

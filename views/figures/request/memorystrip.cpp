@@ -77,7 +77,8 @@ void MemoryStrip::draw(const QRectF& rect, StripRange range) const
     }
 
     for (int offset = 0; offset <= range.bytes; offset += m_blockBytes) {
-        const bool line = offset % m_picture.service.lineBytes == 0;
+        const bool line
+            = (range.first + static_cast<Address>(offset)) % static_cast<Address>(m_picture.service.lineBytes) == 0;
         const qreal x = span(rect, range, range.first + static_cast<Address>(offset), 0).left();
         m_sketch.line({x, rect.top()}, {x, rect.bottom()}, line ? theme.muted : theme.idle);
     }

@@ -1,6 +1,7 @@
 #include "views/figures/request/picture.h"
 
 #include "model/memory/rules.h"
+#include "model/text/wording.h"
 #include "views/figures/request/tilegrids.h"
 #include "views/scene/sketch.h"
 
@@ -23,6 +24,58 @@ Picture::Picture(const Architecture& gpu, Shown shownRequest, bool hexAddresses)
 QString Picture::address(Address at) const
 {
     return qt(addressText(at, shown.origin, hex));
+}
+
+QString Picture::axisText(Address at) const
+{
+    return axisArray ? axisDistance(static_cast<std::int64_t>(at - axisArray->start)) : address(at);
+}
+
+QString Picture::axisDistance(std::int64_t bytes) const
+{
+    if (!axisArray)
+        return qt(addressText(static_cast<Address>(bytes), 0, hex));
+    if (bytes % axisArray->elementBytes == 0)
+        return QString::number(bytes / axisArray->elementBytes);
+    return QString::number(static_cast<double>(bytes) / axisArray->elementBytes, 'f', 1);
+}
+
+bool Picture::drawsAnyOf(Address address, int bytes) const
+{
+    const auto offset = static_cast<std::int64_t>(address - shown.origin);
+    return !drawnBytes || (offset <= drawnBytes->last && offset + bytes > drawnBytes->first);
+}
+
+bool Picture::narrowTo(const std::optional<NumberRange>& lanes, const std::optional<NumberRange>& bytes)
+{
+    LaneMask inRange = 0;
+    LaneMask reaching = 0;
+    NumberRange touched{INT64_MAX, INT64_MIN};
+    for (int lane = 0; lane < service.warpSize; ++lane) {
+        if (lanes && !lanes->contains(lane))
+            continue;
+        inRange |= laneBit(lane);
+        const auto offset = static_cast<std::int64_t>(service.request.addresses[lane] - shown.origin);
+        if (!(service.request.addressingLanes() & laneBit(lane)) || (bytes && !bytes->contains(offset)))
+            continue;
+        reaching |= laneBit(lane);
+        touched
+            = {std::min(touched.first, offset), std::max(touched.last, offset + service.request.instruction.width - 1)};
+    }
+    if (!reaching)
+        return false;
+    drawnLanes = lanes && !bytes ? inRange : reaching;
+    // What moves for local memory lies elsewhere than a lane's own offset.
+    if (service.request.instruction.space != Space::Local)
+        drawnBytes = bytes.value_or(touched);
+    return true;
+}
+
+QString Picture::narrowingText() const
+{
+    const LaneMask all = laneRun(0, service.warpSize);
+    return (drawnLanes & all) == all ? QString()
+                                     : QString("%1 of %2 shown").arg(qt(laneList(drawnLanes))).arg(service.warpSize);
 }
 
 Moment::Moment(const Picture& picture, const PictureState& frame)
@@ -68,6 +121,8 @@ qreal Moment::strength(LaneMask lanes) const
 {
     constexpr qreal dimmed = 0.28;
     const auto under = [&](LaneMask spotlight) { return !spotlight || (spotlight & lanes) ? 1 : dimmed; };
+    if (!(lanes & m_picture.drawnLanes))
+        return dimmed;
     if (m_hovered)
         return under(m_hovered);
     const qreal before = under(m_picture.steps[static_cast<std::size_t>(std::max(m_step - 1, 0))].lanes);

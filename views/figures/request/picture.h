@@ -2,6 +2,8 @@
 
 #include "model/explain/diagnosis.h"
 #include "model/explain/steps.h"
+#include "model/scenario/framing.h"
+#include "model/workloads/arrayshape.h"
 #include "model/workloads/shown.h"
 
 #include <QPointF>
@@ -28,10 +30,21 @@ struct Picture {
     std::vector<AnimationStep> steps;
     std::shared_ptr<const TileGrids> tileGrids; ///< for a request of a tile
     bool hex = false;
+    LaneMask drawnLanes = ~LaneMask{0};
+    std::optional<NumberRange> drawnBytes; ///< from the origin
+    std::optional<ArrayShape> axisArray; ///< if the axis counts its elements
 
     /// Names its pane.
     QString heading() const { return role.isEmpty() ? setting : role + " · " + setting; }
     QString address(Address at) const;
+    /// The same as the axis has it.
+    QString axisText(Address at) const;
+    QString axisDistance(std::int64_t bytes) const;
+    bool drawsAnyOf(Address address, int bytes) const;
+    /// Draws only a part. Returns false, and changes nothing, if no lane is left in it.
+    bool narrowTo(const std::optional<NumberRange>& lanes, const std::optional<NumberRange>& bytes);
+    /// "lanes 0–7 of 32 are drawn"; empty if all is.
+    QString narrowingText() const;
     int lastStep() const { return static_cast<int>(steps.size()) - 1; }
 };
 

@@ -16,8 +16,8 @@ RowLayout::RowLayout(int rows, qreal height, bool mayFold, int focus, qreal tall
             slotCount = std::min(
                 rows, std::max(fewestSlots, static_cast<int>(height / (metrics::shortestRow + metrics::hair))));
         m_pitch = std::clamp(height / slotCount, mayFold ? metrics::shortestRow : metrics::usualRow, tallest);
-    } else if (rows <= 8) {
-        m_pitch = std::min(tallest, metrics::laneHeight + metrics::gap);
+    } else {
+        m_pitch = std::min(tallest, rows <= 8 ? metrics::laneHeight + metrics::gap : metrics::usualRow);
     }
 
     // The first rows and the last two stay. A focus between them takes the place of the last two of the first.

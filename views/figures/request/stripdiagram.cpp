@@ -1,6 +1,7 @@
 #include "views/figures/request/memorystrip.h"
 
 #include "model/text/wording.h"
+#include "views/scene/page.h"
 
 namespace coalescope {
 namespace {
@@ -52,7 +53,8 @@ public:
     qreal draw(const QRectF& room)
     {
         const LaneRow lanes(m_picture, m_moment, room);
-        const std::vector<TransferStack> stacks = stacksOf(m_service);
+        std::vector<TransferStack> stacks = stacksOf(m_service);
+        std::erase_if(stacks, [&](const TransferStack& stack) { return !MemoryStrip::holds(m_range, stack.address); });
         int rows = 1;
         for (const TransferStack& stack : stacks)
             rows = std::max(rows, stack.row + 1);
@@ -63,17 +65,22 @@ public:
 
         const qreal spare = room.bottom() - lanes.bottom() - below;
         const bool natural = room.height() <= 0;
+        const qreal usualStrip = isNarrow(room.width()) ? metrics::textLine : metrics::stripHeight;
         const qreal stripHeight
-            = natural ? metrics::stripHeight : std::clamp(spare / 4, metrics::textLine, 1.5 * metrics::stripHeight);
-        const qreal naturalArrows = metrics::usualArrows * (m_compact ? 0.7 : 1.3);
+            = natural ? usualStrip : std::clamp(spare / 4, metrics::textLine, 1.5 * metrics::stripHeight);
+        const qreal naturalArrows = metrics::usualArrows * (m_compact ? 0.7 : 1.3) * (isNarrow(room.width()) ? 0.6 : 1);
         const qreal arrows = natural ? naturalArrows
                                      : std::clamp(spare - stripHeight, metrics::shortestArrows, metrics::longestArrows);
         m_strip = {room.left(), lanes.bottom() + arrows, room.width(), stripHeight};
 
+        m_sketch.beginPart("memory");
         m_memory.draw(m_strip, m_range);
+        m_sketch.beginPart("arrows");
         drawArrows(lanes);
         lanes.draw(m_sketch, m_memory.laneColours(), m_frame);
+        m_sketch.beginPart("axis");
         drawRuler();
+        m_sketch.beginPart("transactions");
         for (const TransferStack& stack : stacks) {
             QRectF box = span(stack.address, stack.bytes).adjusted(metrics::hair, 0, -metrics::hair, 0);
             box.moveTop(m_strip.bottom() + rulerHeight + stack.row * (boxHeight + metrics::gap));
@@ -91,7 +98,8 @@ private:
         const qreal grown = m_moment.progressOf(AnimationStep::Kind::Reach);
         for (bool lit : {false, true}) {
             for (const Piece& piece : m_service.pieces) {
-                if (static_cast<bool>(m_moment.spotlight() & laneBit(piece.lane)) != lit)
+                if (static_cast<bool>(m_moment.spotlight() & laneBit(piece.lane)) != lit
+                    || !MemoryStrip::holds(m_range, piece.address))
                     continue;
                 const QRectF cell = span(piece.address, piece.bytes);
                 lanes.drawArrow(m_sketch, piece.lane, {cell.center().x(), cell.top()},
@@ -103,8 +111,8 @@ private:
     void drawRuler()
     {
         const auto at = [&](int offset) { return m_range.first + static_cast<Address>(offset); };
-        const qreal widest = std::max(textWidth(m_picture.address(at(0)), type::address),
-                                      textWidth(m_picture.address(at(m_range.bytes)), type::address));
+        const qreal widest = std::max(textWidth(m_picture.axisText(at(0)), type::address),
+                                      textWidth(m_picture.axisText(at(m_range.bytes)), type::address));
         int every = m_memory.blockBytes();
         while (span(at(0), every).width() < 1.5 * widest + metrics::space)
             every *= 2;
@@ -117,14 +125,18 @@ private:
                 align = Label::Align::Left;
             else if (offset == m_range.bytes)
                 align = Label::Align::Right;
-            m_sketch.text({x, y}, m_picture.address(at(offset)), type::address, m_theme.muted, align);
+            m_sketch.text({x, y}, m_picture.axisText(at(offset)), type::address, m_theme.muted, align);
         }
         if (m_compact)
             return;
         const bool cached = m_service.transferRule->family == TransferRule::Family::Blocks;
         const int size = cached || m_service.transfers.empty() ? m_service.lineBytes : segmentBytes();
-        for (int offset = 0; offset < m_range.bytes; offset += size) {
-            QRectF line = span(at(offset), size).adjusted(metrics::hair, 0, -metrics::hair, 0);
+        // A chosen range may begin and end inside a line.
+        for (int offset = -static_cast<int>(m_range.first % static_cast<Address>(size)); offset < m_range.bytes;
+             offset += size) {
+            const int begin = std::max(offset, 0);
+            QRectF line = span(at(begin), std::min(offset + size, m_range.bytes) - begin)
+                              .adjusted(metrics::hair, 0, -metrics::hair, 0);
             line.moveTop(y + metrics::textLine / 2 + metrics::gap);
             line.setHeight(metrics::textLine);
             m_sketch.bracket(line.topLeft(), line.topRight(), {0, -metrics::gap}, m_theme.idle);
@@ -228,10 +240,31 @@ private:
     QRectF m_strip;
 };
 
+/// Whole transfers around the bytes that were chosen.
+std::optional<StripRange> chosenRange(const std::vector<const Picture*>& pictures)
+{
+    const Picture& first = *pictures.front();
+    NumberRange chosen = *first.drawnBytes;
+    int grain = 1;
+    for (const Picture* picture : pictures) {
+        if (!picture->drawnBytes || picture->shown.origin != first.shown.origin)
+            return std::nullopt;
+        chosen = {std::min(chosen.first, picture->drawnBytes->first), std::max(chosen.last, picture->drawnBytes->last)};
+        for (const Transfer& transfer : picture->service.transfers)
+            grain = std::max(grain, transfer.bytes);
+    }
+    const Address begin = alignDown(first.shown.origin + static_cast<Address>(chosen.first), grain);
+    const Address bytes = alignDown(first.shown.origin + static_cast<Address>(chosen.last), grain) - begin
+        + static_cast<Address>(grain);
+    return bytes <= widestStrip ? std::optional(StripRange{begin, static_cast<int>(bytes)}) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<StripRange> stripRange(const std::vector<const Picture*>& pictures)
 {
+    if (pictures.front()->drawnBytes)
+        return chosenRange(pictures);
     std::optional<Address> anchor;
     std::int64_t low = 0;
     std::int64_t high = 0;

@@ -5,6 +5,7 @@
 #include "views/figures/request/diagrams.h"
 #include "views/figures/request/tilebits.h"
 #include "views/figures/request/tilegrids.h"
+#include "views/scene/page.h"
 #include "views/scene/qttext.h"
 
 #include <QColor>
@@ -47,11 +48,12 @@ public:
         const auto memoryColumns = static_cast<qreal>(m_grids.memory.columns.size());
         const qreal cellsWidth = room.width() - 2 * rulerWidth - metrics::margin;
         // Two wide and low grids go one above the other.
-        const bool isStacked
-            = cellsWidth / (tileColumns + memoryColumns) < metrics::narrowestLane && tileRows + memoryRows <= 20;
+        const bool isStacked = cellsWidth / (tileColumns + memoryColumns) < metrics::narrowestLane
+            && (tileRows + memoryRows <= 20 || isNarrow(room.width()));
         const qreal fixed = bits + (isStacked ? 2 * headHeight + metrics::space : headHeight) + metrics::gap;
         const qreal rows = isStacked ? tileRows + memoryRows : std::max(tileRows, memoryRows);
-        const qreal usual = rows > 20 ? metrics::shortestRow + metrics::hair : metrics::laneHeight - metrics::hair;
+        const qreal usual = rows > 20 || isNarrow(room.width()) ? metrics::shortestRow + metrics::hair
+                                                                : metrics::laneHeight - metrics::hair;
         m_pitch = room.height() > 0
             ? std::clamp((room.height() - fixed) / rows, metrics::hatchPitch, metrics::tallestRow - metrics::gap)
             : usual;
@@ -63,8 +65,11 @@ public:
             right
                 = {left.right() + metrics::margin + rulerWidth, left.top(), cellsWidth - left.width(), right.height()};
         }
+        m_sketch.beginPart("tile");
         drawTile(left);
+        m_sketch.beginPart("memory");
         drawMemory(right);
+        m_sketch.beginPart("bits");
         const qreal bottom = std::max(left.bottom(), right.bottom()) + metrics::gap;
         if (bits > 0)
             drawTileBits(m_sketch, m_tile, m_grids.rowBytes, {room.left(), bottom, room.width(), bits});
@@ -179,10 +184,14 @@ private:
     {
         const qreal radius = box.height() > metrics::shortestRow ? metrics::radius - metrics::hair : 0;
         const bool isSecret = isMemory && m_frame.blank;
-        const LaneMask lanes = isSecret ? 0 : piece.lanes;
+        const LaneMask lanes = isSecret ? 0 : piece.lanes & m_picture.drawnLanes;
         if (!piece.first && !lanes && !isSecret) {
             m_sketch.add(Box{box.adjusted(0.5, 0.5, -0.5, -0.5), {}, m_theme.rule, radius});
-            m_sketch.mark({.kind = Hotspot::Kind::Note, .rect = box, .note = "Padding: no element lies here."});
+            m_sketch.mark({.kind = Hotspot::Kind::Note,
+                           .rect = box,
+                           .address = piece.address,
+                           .bytes = m_grids.pieceBytes,
+                           .note = "Padding: no element lies here."});
             return;
         }
         m_sketch.add(Box{box, lanes ? colourOf(lanes) : m_theme.tint(m_theme.rule, 0.55), {}, radius});

@@ -1,27 +1,31 @@
 #pragma once
 
-#include "views/export/figureexport.h"
-#include "views/export/figureformats.h"
+#include "views/formats/figureformats.h"
 
 #include <QDialog>
+#include <QString>
+#include <QWidget>
 
-class QCheckBox;
+#include <vector>
+
 class QComboBox;
-class QFormLayout;
 class QLabel;
-class QLineEdit;
+class QPushButton;
+class QStackedWidget;
 
 namespace coalescope {
 
-class NumberBox;
+class FigureForm;
+class FramingForm;
 class SceneView;
+class Segments;
 
 struct NamedFigure {
     QString name;
     FigureSource source;
 };
 
-/// Chooses a figure's parts, steps, size, theme and format, with a live preview.
+/// Sets a figure up beside its preview. The first figure is the picture, which can be given notes.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
@@ -30,33 +34,23 @@ public:
 
     const FigureSource& source() const;
     const FigureFormat& format() const;
-    /// Throws InputError for steps that do not exist.
+    /// Throws InputError.
     FigureOptions options() const;
+    /// The picture's, with the last notes, titles and ranges that could be read.
+    const Scenario& scenario() const { return *m_figures.front().source.scenario; }
 
 private:
-    /// A format that has pages is offered twice.
-    struct FormatEntry {
-        const FigureFormat* format;
-        bool isSlides;
-    };
-
-    void offerFormats();
-    const FormatEntry& formatEntry() const;
-    QFormLayout* makeControls(const FigureOptions& options);
+    void showPage(int page);
+    void noteOn(const Hotspot& spot);
+    void reframe();
     void showPreview();
 
     std::vector<NamedFigure> m_figures;
-    std::vector<FormatEntry> m_formats;
     QComboBox* m_subject;
-    QComboBox* m_format;
-    QLineEdit* m_title;
-    std::array<QCheckBox*, 4> m_parts{};
-    QLineEdit* m_steps;
-    NumberBox* m_width;
-    NumberBox* m_height;
-    NumberBox* m_scale;
-    QComboBox* m_theme;
-    QCheckBox* m_transparent;
+    Segments* m_tabs;
+    QStackedWidget* m_pages;
+    FigureForm* m_form;
+    FramingForm* m_framing;
     QLabel* m_note;
     QPushButton* m_save;
     SceneView* m_preview;

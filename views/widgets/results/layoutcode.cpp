@@ -5,6 +5,7 @@
 #include "views/scene/qttext.h"
 #include "views/scene/theme.h"
 
+#include <QClipboard>
 #include <QGuiApplication>
 #include <QPushButton>
 #include <QSizePolicy>

@@ -92,7 +92,7 @@ std::optional<Symbol> EntryArguments::givenFunctionOrTemplate(TemplateParameterN
     if (tokens.size() != 1 || !tokens.front().isWord() || m_globals.named(tokens.front().text).empty())
         return std::nullopt;
     tokens.push_back(m_unit.tokens.back());
-    const Symbol symbol = m_templates.argument(*parseExpression(m_unit, tokens));
+    Symbol symbol = m_templates.argument(*parseExpression(m_unit, tokens));
     if (!symbol.typeTemplate && !(symbol.value.type && symbol.value.type->isClosure()))
         return std::nullopt;
     m_parameters.affect(m_parameters.add(

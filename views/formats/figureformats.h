@@ -22,6 +22,8 @@ struct FigureFormat {
     qreal defaultScale = 2; ///< pixels per unit, in a bitmap
     bool hasPages = false;
     bool isAnimation = false; ///< it plays every step, on an opaque background
+    bool isInteractive = false; ///< it takes sliders and a list of GPUs
+    bool canFollowScheme = false;
     const char* remark = ""; ///< a sentence for the dialog
 
     QString plainTitle() const { return QString(title).remove('&'); }

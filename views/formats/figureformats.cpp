@@ -1,8 +1,9 @@
-#include "views/export/figureformats.h"
+#include "views/formats/figureformats.h"
 
 #include "model/scenario/scenariofile.h"
 #include "model/text/wording.h"
 #include "views/scene/qttext.h"
+#include "views/web/webpages.h"
 
 #include <QByteArray>
 #include <QFileInfo>
@@ -31,14 +32,29 @@ QByteArray writePages(const FigureSource& source, const FigureOptions& options, 
 
 QByteArray writeAnimation(const FigureSource& source, const FigureOptions& options, const ExportOptions& file)
 {
-    return toGif([&](double time) { return sceneOf(source, time, options); }, source.lastStep, file.scale, options.job);
+    const FigureFilm film(source, options);
+    return toGif([&](double time) { return film.frameAt(time); }, source.lastStep, file.scale, options.job);
+}
+
+QByteArray writeSvg(const FigureSource& source, const FigureOptions& options, const ExportOptions& file)
+{
+    ExportOptions both = file;
+    if (options.followsScheme)
+        both.dark = stillOf(source, options.darkened());
+    return toSvg(stillOf(source, options), both);
+}
+
+QByteArray writeWebPage(const FigureSource& source, const FigureOptions& options, const ExportOptions&)
+{
+    return figurePage(source, options);
 }
 
 constexpr const char* carriesScenario
     = "The file carries its scenario, source included, so Coalescope can open it again.";
 
 constexpr std::array figureFormatTable{
-    FigureFormat{.ending = "svg", .title = "&SVG", .write = writeStill<toSvg>, .remark = carriesScenario},
+    FigureFormat{
+        .ending = "svg", .title = "&SVG", .write = writeSvg, .canFollowScheme = true, .remark = carriesScenario},
     FigureFormat{.ending = "pdf", .title = "&PDF", .write = writePages, .hasPages = true},
     FigureFormat{
         .ending = "png", .title = "P&NG", .write = writeStill<toPng>, .isBitmap = true, .remark = carriesScenario},
@@ -50,6 +66,12 @@ constexpr std::array figureFormatTable{
                  .isAnimation = true,
                  .remark = "It plays every step and stays under 3 MB."},
     FigureFormat{.ending = "tex", .title = "&TikZ", .write = writeStill<toTikz>},
+    FigureFormat{.ending = "html",
+                 .title = "&Interactive page",
+                 .write = writeWebPage,
+                 .isInteractive = true,
+                 .canFollowScheme = true,
+                 .remark = "One file that plays in any browser, and loads nothing."},
 };
 
 } // namespace
@@ -87,7 +109,11 @@ QString figureEndingsText()
 QByteArray exportFigure(const FigureSource& source, const FigureFormat& format, const FigureOptions& options,
                         const QString& folder)
 {
-    ExportOptions file{options.transparent, options.scale.value_or(format.defaultScale)};
+    ExportOptions file{options.transparent,
+                       options.scale.value_or(format.defaultScale),
+                       {},
+                       options.size.isPrinted,
+                       options.colours()};
     if (source.scenario)
         file.scenario = qt(writeScenario(withoutIdleInputs(*source.scenario), folder.toStdString()));
     return format.write(source, options, file);
