@@ -8,7 +8,7 @@ build_packages=(
     fonts-inter fonts-jetbrains-mono
 )
 package_packages=(dpkg-dev file)
-check_packages=(git clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev python3 flake8 mypy shellcheck)
+check_packages=(git clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev python3 flake8 mypy shellcheck chromium)
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then

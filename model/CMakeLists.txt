@@ -88,7 +88,7 @@ coalescope_folder(coalescope_model workloads
     starters.cpp tileofarray.cpp tileworkload.cpp traceworkload.cpp workload.cpp)
 coalescope_folder(coalescope_model analysis
     bankmap.cpp comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp storedshape.cpp
-    sweep.cpp sweeptext.cpp tilestory.cpp touches.cpp variations.cpp verify.cpp)
+    sweep.cpp sweeptext.cpp tilestory.cpp touches.cpp unfollowed.cpp variations.cpp verify.cpp)
 coalescope_folder(coalescope_model advice/tiles derive.cpp layoutcosts.cpp layoutgrid.cpp)
 coalescope_folder(coalescope_model advice/subject code.cpp edits.cpp sample.cpp subject.cpp uses.cpp)
 coalescope_folder(coalescope_model advice/rewrites

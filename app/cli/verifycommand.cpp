@@ -45,7 +45,10 @@ ExitStatus runVerify(const Arguments& arguments)
     if (const std::string unused = unusedBy(old); arguments.has("set") && !unused.empty() && !unusedBy(now).empty())
         printWarnings({{Diagnostic::Kind::Remark, unused}});
 
-    Equivalence result = verifyEdit(old.input, now.input, old.gpu.resolve());
+    Equivalence result = [&] {
+        TerminalProgress progress;
+        return verifyEdit(old.input, now.input, old.gpu.resolve(), {}, progress.job());
+    }();
     if (result.same == false)
         result = asSuggestedRewrite(old, now.input).value_or(result);
     if (arguments.has("json"))

@@ -35,6 +35,7 @@ struct Trial {
     const Candidate* candidate = nullptr; ///< null for several in one
     Change change;
     Outcomes outcomes;
+    bool isUndoneByMerging = false;
 
     std::pair<std::uint64_t, std::int64_t> rank() const
     {
@@ -78,6 +79,8 @@ void rankTrials(std::vector<Trial>& trials)
 {
     // Among equals, the order in which they were proposed.
     std::sort(trials.begin(), trials.end(), [](const Trial& a, const Trial& b) {
+        if (a.isUndoneByMerging != b.isUndoneByMerging)
+            return b.isUndoneByMerging;
         return a.rank() != b.rank() ? a.rank() < b.rank() : std::less<>()(a.candidate, b.candidate);
     });
 }
@@ -170,9 +173,11 @@ private:
         };
         const std::uint64_t before = mergedCost(m_subject.input());
         for (Trial& trial : trials) {
-            if (mergedCost(trial.change.rewrite.input) >= before)
-                trial.change.rewrite.notes.emplace_back("If the compiler merges adjacent accesses, as it is likely to, "
-                                                        "this gains nothing and may cost more.");
+            trial.isUndoneByMerging = mergedCost(trial.change.rewrite.input) >= before;
+            if (trial.isUndoneByMerging)
+                trial.change.rewrite.notes.emplace(trial.change.rewrite.notes.begin(),
+                                                   "If the compiler merges adjacent accesses, as it is likely to, "
+                                                   "this gains nothing and may cost more.");
         }
     }
 

@@ -82,8 +82,8 @@ std::vector<Fix> tileFixes(const UserInput& input, const std::vector<GpuChoice>&
         if (!given.isUsable())
             fix.rewrite.notes.emplace_back("The given layout breaks an access, which its cost leaves out.");
     }
-    if (const Derivation derivation = deriveSwizzle(costs);
-        remarks && !derivation.found && !derivation.why.empty() && given.sum().excess() > 0)
+    if (const Derivation derivation = deriveSwizzle(costs); remarks && !derivation.found && !derivation.why.empty()
+        && given.sum().excess() > 0 && (fixes.empty() || fixes.front().costs.front().after.sum().excess() > 0))
         remarks->push_back(derivation.why);
     return fixes;
 }

@@ -1,5 +1,6 @@
 #include "model/analysis/launchreplay.h"
 
+#include "model/analysis/storedshape.h"
 #include "model/explain/diagnosis.h"
 #include "model/memory/countcache.h"
 #include "model/memory/rules.h"
@@ -336,7 +337,7 @@ LaunchReplay replayLaunch(const Exhibit& exhibit, std::optional<Follow> follow, 
     if (replay.steps.empty() || !exhibit.shown.request().addressingLanes())
         replayAlone(replay);
     for (int site = 0; !workload.kernel() && site < std::ssize(replay.labels); ++site)
-        replay.arrays.push_back(shapeOfAddresses(replay, site));
+        replay.arrays.push_back(exhibit.shown.tile ? storedShapeOf(exhibit) : shapeOfAddresses(replay, site));
     CountCache costs(replay.gpu());
     for (LaunchReplay::Beat& beat : replay.beats)
         beat.cost = costs.count(beat.issued.request).cost();

@@ -1,5 +1,6 @@
 #include "model/analysis/verify.h"
 
+#include "model/analysis/unfollowed.h"
 #include "model/frontends/cuda/syntax/nodeviews.h"
 #include "model/frontends/cuda/translation.h"
 #include "model/program/run/launch.h"
@@ -10,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -37,7 +39,8 @@ std::string obstacleIn(const Kernel& kernel, const Kernel& withValues, std::stri
     addWarnings(warnings, countLaunch(kernel, {job.cancel}, sampledBlocks).warnings);
     for (const Diagnostic& warning : warnings) {
         using enum Diagnostic::Kind;
-        if (warning.kind == NotCounted || warning.kind == OutOfRange || warning.kind == Misaligned)
+        if (warning.kind == NotCounted || warning.kind == CannotRun || warning.kind == OutOfRange
+            || warning.kind == Misaligned)
             return fmt::format("In the {} version, {}.", name, Place{.line = warning.place.line}.before(warning.cause));
     }
     return {};
@@ -83,10 +86,26 @@ std::string assumptionsIn(const Kernel& old, const Kernel& now)
     return causes.empty() ? "" : fmt::format(" Note that {}.", fmt::join(causes, "; "));
 }
 
-} // namespace
+/// Arrays are matched by name, which a call with the old order of arguments would not do.
+std::string otherOrderIn(const Kernel& old, const Kernel& now)
+{
+    const auto namesIn = [](const Kernel& kernel) {
+        std::vector<std::string> names;
+        for (const ArrayInfo& array : kernel.arrays) {
+            if (array.space == Space::Global)
+                names.push_back(array.name);
+        }
+        return names;
+    };
+    const std::vector<std::string> before = namesIn(old);
+    const std::vector<std::string> after = namesIn(now);
+    return before != after && std::ranges::is_permutation(before, after)
+        ? " The arrays stand in another order, so the call must change too."
+        : "";
+}
 
-Equivalence verifyEdit(const UserInput& old, const UserInput& now, const Architecture& gpu, const ProofOptions& options,
-                       const Job& job)
+Equivalence verifyLaunch(const UserInput& old, const UserInput& now, const Architecture& gpu,
+                         const ProofOptions& options, const Job& job)
 {
     const cuda::Translation before = translated(old, gpu);
     const cuda::Translation after = translated(now, gpu);
@@ -110,6 +129,8 @@ Equivalence verifyEdit(const UserInput& old, const UserInput& now, const Archite
         result.why = obstacleIn(before.kernel, first, "old", job);
         if (result.why.empty() && initializersIn(before) != initializersIn(after))
             result.why = "The two versions fill an array with other text, whose values are not compared.";
+        if (result.why.empty())
+            result.why = unfollowedChange(before.unit->tokens, after.unit->tokens);
         if (!result.why.empty())
             return result;
         // An index out of range is still run, since the difference that it makes says more.
@@ -126,7 +147,46 @@ Equivalence verifyEdit(const UserInput& old, const UserInput& now, const Archite
     }
     if (result.same == false)
         result.why += otherArgumentsIn(before.kernel, after.kernel);
-    result.why += assumptionsIn(before.kernel, after.kernel);
+    result.why += assumptionsIn(before.kernel, after.kernel) + otherOrderIn(before.kernel, after.kernel);
+    return result;
+}
+
+/// An assumed value can hide a difference, as when the width and the height are both taken to be 64.
+std::optional<Equivalence> doubtFromAssumptions(const UserInput& old, const UserInput& now, const Architecture& gpu,
+                                                const ProofOptions& options, const Job& job)
+{
+    constexpr int mostTried = 4;
+    int tried = 0;
+    for (const Parameter& parameter : translated(old, gpu).kernel.parameters) {
+        if (!parameter.invented || !parameter.affectsAddresses || parameter.kind != Parameter::Kind::Argument
+            || ++tried > mostTried)
+            continue;
+        const std::int64_t other = parameter.value == 1 ? 0 : std::max<std::int64_t>(2 * parameter.value, 1);
+        std::array versions{old, now};
+        for (UserInput& version : versions)
+            version.kernelOptions.values[parameter.name] = std::to_string(other);
+        try {
+            if (verifyLaunch(versions[0], versions[1], gpu, options, job).same == false)
+                return Equivalence{
+                    std::nullopt,
+                    fmt::format("The value of {0} is not given. The two agree if it is {1}, and differ if it is {2}.",
+                                parameter.name, parameter.value, other)};
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Equivalence verifyEdit(const UserInput& old, const UserInput& now, const Architecture& gpu, const ProofOptions& options,
+                       const Job& job)
+{
+    Equivalence result = verifyLaunch(old, now, gpu, options, job);
+    // How a rewrite moves its data holds for the values that it was made with.
+    if (result.same == true && options.moves.empty())
+        return doubtFromAssumptions(old, now, gpu, options, job).value_or(result);
     return result;
 }
 

@@ -81,11 +81,31 @@ std::optional<ElementType> findElementType(std::string_view name)
 
 ElementType elementTypeNamed(std::string_view name)
 {
-    if (auto type = findElementType(name))
+    // Triton's and CuTe's names are no words of CUDA, so a kernel stays free to use them for something else.
+    static const std::map<std::string_view, std::string_view> otherNames{{"f16", "half"},
+                                                                         {"fp16", "half"},
+                                                                         {"half_t", "half"},
+                                                                         {"bf16", "__nv_bfloat16"},
+                                                                         {"bfloat16", "__nv_bfloat16"},
+                                                                         {"bfloat16_t", "__nv_bfloat16"},
+                                                                         {"f32", "float"},
+                                                                         {"fp32", "float"},
+                                                                         {"tf32", "float"},
+                                                                         {"f64", "double"},
+                                                                         {"fp64", "double"},
+                                                                         {"fp8", "__nv_fp8_e4m3"},
+                                                                         {"f8", "__nv_fp8_e4m3"},
+                                                                         {"i8", "char"},
+                                                                         {"int8", "char"},
+                                                                         {"i16", "short"},
+                                                                         {"i32", "int"}};
+    const auto other = otherNames.find(trimmed(name));
+    if (auto type = findElementType(other == otherNames.end() ? name : other->second))
         return *type;
-    throw InputError(fmt::format("{} is not an element type; use a scalar or vector type such as char, half, float, "
-                                 "double, float3 or int4",
-                                 inQuotes(name)));
+    throw InputError(
+        fmt::format("{} is not an element type; use a scalar or vector type such as char, fp8, half, bf16, float, "
+                    "double, float3 or int4",
+                    inQuotes(name)));
 }
 
 } // namespace coalescope

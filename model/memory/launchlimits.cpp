@@ -13,7 +13,7 @@ namespace coalescope {
 std::vector<Diagnostic> brokenLaunchLimits(const Architecture& gpu, const LaunchNeeds& needs)
 {
     std::vector<Diagnostic> broken;
-    const auto report = [&](std::string cause) { broken.push_back({Diagnostic::Kind::Remark, std::move(cause)}); };
+    const auto report = [&](std::string cause) { broken.push_back({Diagnostic::Kind::CannotRun, std::move(cause)}); };
 
     const std::uint64_t shared = needs.staticSharedBytes + needs.dynamicSharedBytes;
     if (shared > gpu.sharedBytes)

@@ -47,6 +47,10 @@ Relayout::Step parseStep(std::string_view text)
     }
     if (const auto numbers = numbersBetween(given, ",<>"); name == "swizzle" && numbers.size() == 3)
         return {StepKind::Swizzle, 0, 0, checkedSwizzle(numbers[0], numbers[1], numbers[2])};
+    const std::size_t bracket = std::min(text.find('<'), text.size());
+    if (const auto numbers = numbersBetween(std::string(text.substr(bracket)), ",<>");
+        isOneOf(text.substr(0, bracket), "Sw Swizzle") && numbers.size() == 3)
+        return {StepKind::Swizzle, 0, 0, checkedSwizzle(numbers[0], numbers[1], numbers[2])};
     if (const auto numbers = numbersBetween(given, "x");
         name == "transpose" && numbers.size() == 2 && std::min(numbers[0], numbers[1]) > 0)
         return {StepKind::Transpose, numbers[0], numbers[1]};

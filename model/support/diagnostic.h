@@ -15,6 +15,7 @@ struct Diagnostic {
         // These leave the counts exact.
         Remark,
         OutOfRange, ///< an access leaves its array, and is counted where it lands
+        CannotRun, ///< the launch is past a limit of the GPU, and is counted as if it were not
         LowerBound, ///< the rule gives the least that the hardware needs
 
         // With any of these, a count could differ.

@@ -153,7 +153,15 @@ TileInput tileOfArray(const UserInput& input, const GpuChoice& gpu, const Shown&
     UserInput asWritten = input;
     asWritten.options().relayouts.clear();
     asWritten.trace.relayout.clear();
-    const auto workload = prepareWorkload(asWritten, gpu);
+    auto workload = prepareWorkload(asWritten, gpu);
+    // A layout must suit the instructions that the compiler makes, or it would tear their vectors apart.
+    const bool merges = workload->kernel() && !asWritten.options().merge
+        && std::ranges::any_of(workload->kernel()->sites,
+                               [&](const AccessSite& site) { return site.mergeable && site.array == shown.array; });
+    if (merges) {
+        asWritten.options().merge = true;
+        workload = prepareWorkload(asWritten, gpu);
+    }
     const Kernel* kernel = workload->kernel();
     if (shown.parts.empty() || shown.request().instruction.space != Space::Shared || (kernel && shown.array < 0))
         throw InputError("only an access to an array in shared memory opens as a tile");
@@ -178,14 +186,20 @@ TileInput tileOfArray(const UserInput& input, const GpuChoice& gpu, const Shown&
         plain.columns = std::max(plain.columns, element % pitch + width / bytes);
     });
 
+    const bool isRelaid = info ? input.options().relayouts.contains(info->name) : !input.trace.relayout.empty();
     const bool keepsType = info && info->elementBytes == bytes && findElementType(info->elementType);
     TileInput tile{.layout = fmt::format("({},{}):({},1)", plain.rows, plain.columns, pitch),
                    .type = keepsType ? info->elementType : typeOfBytes(bytes),
                    .origin = TileOrigin{std::string(nameOf(input.kind)), info ? info->name : "shared",
                                         info ? info->elementBytes : 1, pitch}};
+    // A tile that comes back to the workbench keeps the layout that is being tried.
+    if (const TileInput& earlier = input.tile; isRelaid && earlier.origin == tile.origin && earlier.type == tile.type)
+        tile.layout = earlier.layout;
     for (const auto& [id, access] : recording.accesses()) {
         tile.uses.push_back(useOf(access, start, bytes, pitch));
         tile.uses.back().isSampled |= recording.isCut;
+        if (merges && kernel->sites.at(static_cast<std::size_t>(id)).mergeable)
+            tile.uses.back().text += ", as compiled";
     }
     return tile;
 }

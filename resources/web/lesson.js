@@ -120,7 +120,7 @@ function keepHomework(form, sections) {
     const withStorage = (use) => {
         try {
             use(localStorage, `coalescope ${assignment}`);
-            note.textContent = "Your work is kept in this browser. When you are done, save the hand-in and send that file.";
+            note.textContent = "Your work is kept in this browser. At the end, save the hand-in and send it.";
         } catch {
             note.textContent = "This browser does not keep your work. Save the hand-in before you close the page.";
             window.onbeforeunload = (event) => event.preventDefault();
@@ -132,7 +132,9 @@ function keepHomework(form, sections) {
         name.value = kept.name;
         for (const work of kept.work) restoreWork(sections[work.page - 1], work);
     });
-    document.addEventListener("input", () => withStorage((storage, key) => storage.setItem(key, JSON.stringify(handIn()))));
+    document.addEventListener("input", () => {
+        withStorage((storage, key) => storage.setItem(key, JSON.stringify(handIn())));
+    });
     form.addEventListener("submit", () => {
         const link = document.createElement("a");
         link.href = URL.createObjectURL(new Blob([JSON.stringify(handIn(), null, 2)], { type: "application/json" }));

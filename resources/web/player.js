@@ -2,14 +2,13 @@
 /* exported players */
 "use strict";
 
-/** @typedef {[name: string, attributes: Record<string, string>, text: string]} Shape */
 /** @typedef {{paint?: string[], lanes?: string, tip?: string}} Look Fill and stroke, light then dark; or a hotspot. */
 /** @typedef {[shape: number, look: number]} Item */
-/** @typedef {[height: number, description: number, changes: number[]]} Frame */
+/** @typedef {[height: number, description: number, runs: number[]]} Frame */
 /** @typedef {{rest: number, films: Frame[][], totals?: string[], met?: boolean, status?: string}} State */
 /**
- * @typedef {{shapes: Shape[], looks: Look[], texts: string[], widths: number[], font: string, first: number[][],
- *     states: State[], secret: State | null}} Data
+ * @typedef {{forms: string[], shapes: number[][], looks: Look[], pool: number[][], texts: string[], widths: number[],
+ *     font: string, first: number[][], states: State[], secret: State | null}} Data
  */
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
@@ -38,17 +37,31 @@ function svgElement(name, attributes) {
 }
 
 /**
- * Each pair of `changes` is a new item, or minus the length of a run of `before` and where that starts.
- * @param {Item[]} before
- * @param {number[]} changes
+ * A shape's numbers come as steps from the last shape of its form, and the pool's shapes as steps from one another.
+ * @param {Data} data
  */
-function applyChanges(before, changes) {
+function addUpSteps({ shapes, pool }) {
+    /** @type {number[][]} */
+    const lastOfForm = [];
+    for (const shape of shapes) {
+        for (let at = 2; at < shape.length; ++at) shape[at] += lastOfForm[shape[0]]?.[at] ?? 0;
+        lastOfForm[shape[0]] = shape;
+    }
+    for (let at = 1; at < pool[0].length; ++at) pool[0][at] += pool[0][at - 1];
+}
+
+/**
+ * @param {number[][]} pool its shapes and its looks
+ * @param {Item[]} before
+ * @param {number[]} runs pairs of a length and a start: in the pool, or in `before` where the length is negative
+ */
+function itemsOf([shapes, looks], before, runs) {
     /** @type {Item[]} */
     const items = [];
-    for (let at = 0; at < changes.length; at += 2) {
-        const [first, second] = [changes[at], changes[at + 1]];
-        if (first < 0) items.push(...before.slice(second, second - first));
-        else items.push([first, second]);
+    for (let run = 0; run < runs.length; run += 2) {
+        const [length, start] = [runs[run], runs[run + 1]];
+        for (let at = start; at < start + Math.abs(length); ++at)
+            items.push(length < 0 ? before[at] : [shapes[at], looks[at]]);
     }
     return items;
 }
@@ -61,6 +74,7 @@ class Player {
     constructor(figure, data) {
         this.figure = figure;
         this.data = data;
+        addUpSteps(data);
         this.isSecret = data.secret !== null;
         this.picture = part(figure, ".picture", HTMLElement);
         this.scrubber = part(figure, ".scrubber", HTMLInputElement);
@@ -119,8 +133,9 @@ class Player {
 
     showState() {
         const state = this.state();
+        const { totals = [] } = state;
         for (const slider of this.sliders) slider.nextElementSibling?.replaceChildren(slider.value);
-        const lines = (state.totals ?? []).map((line) => Object.assign(document.createElement("li"), { innerText: line }));
+        const lines = totals.map((innerText) => Object.assign(document.createElement("li"), { innerText }));
         part(this.figure, ".totals", HTMLElement).replaceChildren(...lines);
         part(this.figure, ".transport", HTMLElement).hidden = this.data.states.length === 0 || this.isSecret;
         this.scrubber.max = String(state.films[0].length - 1);
@@ -141,7 +156,7 @@ class Player {
         const wasPlaying = this.timer !== 0;
         this.seek(this.step === +this.scrubber.max ? 0 : this.step);
         if (wasPlaying || +this.scrubber.max === 0) return;
-        this.timer = setInterval(() => {
+        this.timer = window.setInterval(() => {
             if (++this.step === +this.scrubber.max) this.seek(this.step);
             else this.draw();
         }, millisecondsPerStep);
@@ -179,8 +194,8 @@ class Player {
     draw() {
         const layout = this.layout();
         const film = this.state().films[layout];
-        let items = applyChanges([], this.data.first[layout]);
-        for (const [, , changes] of film.slice(0, this.step + 1)) items = applyChanges(items, changes);
+        let items = itemsOf(this.data.pool, [], this.data.first[layout]);
+        for (const [, , runs] of film.slice(0, this.step + 1)) items = itemsOf(this.data.pool, items, runs);
 
         const description = this.data.texts[film[this.step][1]];
         const svg = svgElement("svg", {
@@ -203,11 +218,13 @@ class Player {
 
     /** @param {Item} item */
     elementOf([shape, look]) {
-        const [name, attributes, text] = this.data.shapes[shape];
+        const [form, text, ...tenths] = this.data.shapes[shape];
+        const filled = this.data.forms[form].replace(/#/g, () => String(Number(tenths.shift()) / 10));
+        const [name, attributes] = JSON.parse(filled);
         const { paint, lanes = "0", tip = "" } = this.data.looks[look];
         const [fill, stroke] = paint?.slice(darkScheme.matches ? 2 : 0) ?? [];
         const element = svgElement(name, paint ? { ...attributes, fill, stroke } : { ...attributes, class: "spot" });
-        element.textContent = text;
+        element.textContent = this.data.texts[text];
         if (!paint) this.spots.set(element, { lanes: BigInt(lanes), tip });
         return element;
     }

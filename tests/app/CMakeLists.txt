@@ -2,7 +2,9 @@ coalescope_suites(gui_tests
     accessibilitytest.cpp
     casestest.cpp
     commandlinetest.cpp
+    figurewindowtest.cpp
     filewindowtest.cpp
+    homeworktest.cpp
     installtest.cpp
     kernelwindowtest.cpp
     lecturetest.cpp

@@ -160,6 +160,16 @@ std::vector<std::string> scenarioSeeds()
     return seeds;
 }
 
+std::vector<std::string> handInSeeds()
+{
+    return samplesIn("tests/data/homework", ".json");
+}
+
+std::vector<std::string> framingSeeds()
+{
+    return {"lane:3", "bank:0@2", "transaction:1", "element:A,2,5", "0..7", "-0x20..96"};
+}
+
 std::vector<std::string> lessonSeeds()
 {
     return samplesIn("resources/lessons");

@@ -14,6 +14,8 @@ std::vector<std::string> traceSeeds(TraceFormat format);
 std::vector<std::string> packedSeeds();
 std::vector<std::string> scenarioSeeds();
 std::vector<std::string> lessonSeeds();
+std::vector<std::string> handInSeeds();
+std::vector<std::string> framingSeeds();
 std::vector<std::string> architectureSeeds();
 
 } // namespace coalescope::fuzz

@@ -9,6 +9,7 @@
 #include "model/frontends/layout/readlayout.h"
 #include "model/frontends/layout/writelayout.h"
 #include "model/inputs/trace/trace.h"
+#include "model/lessons/assignment.h"
 #include "model/lessons/lesson.h"
 #include "model/lessons/quantity.h"
 #include "model/memory/elementtype.h"
@@ -189,6 +190,24 @@ void lesson(std::string_view bytes, const Job& job)
         judgeChallenge(page, page.solution.value_or(page.scenario), job);
 }
 
+void handIn(std::string_view bytes, const Job&)
+{
+    const HandIn read = readHandIn(decodeText(bytes));
+    require(readBack([&] { return readHandIn(writeHandIn(read)); }) == read, "a hand-in survives writing and reading");
+}
+
+void framing(std::string_view bytes, const Job&)
+{
+    if (bytes.find("..") != std::string_view::npos) {
+        const NumberRange range = parseNumberRange(bytes);
+        return require(readBack([&] { return parseNumberRange(range.text()); }) == range,
+                       "a range survives writing and reading");
+    }
+    const CalloutTarget target = parseCalloutTarget(bytes);
+    require(readBack([&] { return parseCalloutTarget(target.text()); }) == target,
+            "a target survives writing and reading");
+}
+
 void serveEverything(const Architecture& gpu, Address stride)
 {
     Request request{.mask = laneRun(0, gpu.warpSize) & ~(stride % 2 ? 0xF0F0 : LaneMask{0})};
@@ -238,6 +257,8 @@ constexpr std::array allTargets{
     Target{"packed", anyTrace, packedSeeds},
     Target{"scenario", scenario, scenarioSeeds},
     Target{"lesson", lesson, lessonSeeds},
+    Target{"hand-in", handIn, handInSeeds},
+    Target{"figure", framing, framingSeeds},
     Target{"architecture", architecture, architectureSeeds},
 };
 

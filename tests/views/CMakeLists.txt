@@ -1,5 +1,6 @@
 coalescope_suites(gui_tests
     exporttest.cpp
+    figuretest.cpp
     launchviewtest.cpp
     scenelayouttest.cpp
     themetest.cpp)

@@ -35,7 +35,7 @@ private slots:
         QMultiMap<QString, QString> texts;
         QXmlStreamReader xml(svg);
         while (!xml.atEnd()) {
-            if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() != u"svg") {
+            if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() != u"svg" && xml.name() != u"g") {
                 const QString name = xml.name().toString();
                 texts.insert(name, xml.readElementText());
             }
@@ -50,6 +50,7 @@ private slots:
         Scene scene = stillOf(sourceOf(patternScenario("threadIdx.x * 3")), {});
         // Qt's SVG renderer does not read lists of font families, so only the shapes are compared.
         std::erase_if(scene.shapes, [](const Shape& shape) { return std::holds_alternative<Label>(shape); });
+        scene.parts.clear();
         const QImage painted = toImage(scene, {.scale = 1});
         QImage rendered(painted.size(), painted.format());
         QPainter painter(&rendered);

@@ -161,8 +161,8 @@ FigureSource chartFigure(Chart& chart, const Scenario& scenario)
                                     {},
                                     chart.accessibleDescription()};
                 return composePage(text, parts, theme, room, [&](const QSizeF& body) {
-                    const qreal height
-                        = body.height() > 0 ? std::max(body.height(), metrics::longestArrows / 2) : body.width() * 0.4;
+                    const qreal height = body.height() > 0 ? std::max(body.height(), metrics::longestArrows / 2)
+                                                           : std::max(body.width() * 0.4, metrics::longestArrows);
                     return chart.toScene(theme, QSizeF(body.width(), height).toSize());
                 });
             },

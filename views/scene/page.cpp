@@ -73,14 +73,18 @@ qreal drawWrappedHeading(Sketch& sketch, const QString& name, const QColor& colo
     return y + metrics::gap;
 }
 
+qreal bodyWidthOf(qreal pageWidth)
+{
+    // A column of print has margins of its own.
+    return pageWidth - 2 * (pageWidth < metrics::narrowestScene ? metrics::gap : metrics::margin);
+}
+
 Scene composePage(const PageText& text, const FigureParts& parts, const Theme& theme, const QSizeF& room,
                   const std::function<Scene(const QSizeF&)>& body)
 {
-    // In print, the page has margins of its own.
-    const bool isColumn = room.width() < metrics::narrowestScene;
-    const qreal side = isColumn ? metrics::gap : metrics::margin;
-    const qreal above = isColumn ? metrics::gap : metrics::wideSpace;
-    const qreal width = room.width() - 2 * side;
+    const qreal width = bodyWidthOf(room.width());
+    const qreal side = (room.width() - width) / 2;
+    const qreal above = std::min(side, metrics::wideSpace);
     const bool natural = room.height() <= 0;
     const QString headline = parts.titleText.isEmpty() ? text.headline : parts.titleText;
     const Scene heading = composeHeading(parts.title ? headline : QString(), parts.numbers ? text.detail : QString(),

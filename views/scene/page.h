@@ -43,6 +43,9 @@ inline bool isNarrow(qreal width)
     return width < metrics::narrowestScene - 2 * metrics::margin;
 }
 
+/// What a page of this width leaves for its body.
+qreal bodyWidthOf(qreal pageWidth);
+
 /// A pane's name and a detail, on as many lines as they need. Returns the height.
 qreal drawWrappedHeading(Sketch& sketch, const QString& name, const QColor& colour, const QString& detail, qreal width);
 

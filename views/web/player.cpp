@@ -31,8 +31,7 @@ namespace {
 
 constexpr qreal wideLayout = 800;
 constexpr qreal phoneLayout = 344;
-constexpr std::size_t mostFramesOfPage = 40'000;
-constexpr qsizetype mostPackedBytes = 6'000'000;
+constexpr std::size_t mostFramesOfPage = 30'000;
 
 FigureSource noticeFigure(const std::string& cause)
 {
@@ -118,19 +117,20 @@ public:
         }
         Json secret = m_player.cost == PlayerOptions::Cost::Shown ? Json() : filmsJson(secretFigure(m_source));
 
+        Json first = Json::array();
+        for (const FramePacker::Frame& frame : m_firstFrames)
+            first.push_back(m_packer.runsOf({}, frame));
+
         Json root = std::move(m_packer).tables();
         root["states"] = std::move(states);
         root["secret"] = std::move(secret);
         root["widths"] = widths();
         root["font"] = svgFontFamily().toStdString();
-        for (const FramePacker::Frame& first : m_firstFrames)
-            root["first"].push_back(FramePacker::changes({}, first));
+        root["first"] = std::move(first);
         // qCompress puts the length before zlib's stream, which browsers unpack.
         const QByteArray bytes
             = qCompress(QByteArray::fromStdString(root.dump(-1, ' ', false, Json::error_handler_t::replace)), 8).mid(4);
-        if (bytes.size() > mostPackedBytes)
-            throw LimitError(fmt::format("this page would take {}. {}",
-                                         byteSize(static_cast<std::uint64_t>(bytes.size() / 3 * 4)), howToNarrow()));
+
         return bytes.toBase64();
     }
 
@@ -210,16 +210,17 @@ private:
             day.size = {widths().at(layout)};
             const FigureOptions night = m_options.followsScheme ? day.darkened() : day;
             const FigureFilm light(figure, day);
-            const FigureFilm dark(figure, night);
+
             Json& film = object["films"].emplace_back(Json::array());
             FramePacker::Frame before = m_firstFrames.at(layout);
             for (int step = 0; step <= figure.lastStep; ++step) {
                 const Scene scene = light.frameAt(step);
-                FramePacker::Frame frame = m_packer.frameOf(scene, dark.frameAt(step), std::ref(tips));
+                FramePacker::Frame frame
+                    = m_packer.frameOf(scene, [&] { return FigureFilm(figure, night).frameAt(step); }, std::ref(tips));
                 if (m_firstFrames.at(layout).empty())
                     before = m_firstFrames.at(layout) = frame;
                 film.push_back({qCeil(scene.size.height()), m_packer.textIndex(scene.description),
-                                FramePacker::changes(before, frame)});
+                                m_packer.runsOf(before, frame)});
                 before = std::move(frame);
             }
         }

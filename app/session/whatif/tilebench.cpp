@@ -39,6 +39,7 @@ void TileBench::open()
 {
     if (!canOpen() || !m_workspace.evaluator.current())
         return tell(InputError("show an access to shared memory first"));
+    m_openedFrom = {m_workspace.evaluator.live().shown.selection.access};
     m_errand.start([this, scenario = m_workspace.evaluator.scenario(),
                     shown = m_workspace.evaluator.live().shown](const Job& job, const LatestJob::Post& post) {
         post([this, tile = tileOfArray(scenario.input, scenario.gpu, shown, {job.cancel})] {
@@ -78,7 +79,7 @@ void TileBench::tryOnOrigin()
         const UserInput relaid = relaidOrigin(scenario.input, scenario.gpu.resolve());
         m_workspace.document.apply({"Try layout on the array", [&](Scenario& edited) {
                                         edited.input = relaid;
-                                        edited.selection = {};
+                                        edited.selection = m_openedFrom;
                                     }});
     } catch (const InputError& error) {
         tell(error);

@@ -52,6 +52,7 @@ private:
     std::optional<std::pair<TileInput, std::vector<GpuChoice>>> m_gridIsFor;
     std::optional<LayoutGrid> m_grid;
     QString m_refusal;
+    Selection m_openedFrom;
 };
 
 } // namespace coalescope

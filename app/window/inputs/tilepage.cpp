@@ -60,6 +60,7 @@ void TilePage::showResult()
     const Exhibit& live = m_workspace.evaluator.live();
     const PlacedTile& tile = *live.workload->tile();
     const Report report = live.workload->analyze();
+    m_panel->setElement(tile.element);
     m_panel->setNote(qt(swizzleUnitText(tile.layout, tile.element.bytes)));
     m_uses->setResult(tile, m_workspace.view.costHidden() ? nullptr : &report, live.shown.selection.access);
     showError();

@@ -86,6 +86,7 @@ MainWindow::MainWindow()
         if (!presenting())
             m_drawer->setWanted(!running);
     });
+    connect(&document, &Document::changed, this, &MainWindow::fitDrawer);
     auto* undoKeys = new DocumentUndoKeys(this);
     connect(qApp, &QApplication::focusChanged, undoKeys, [this, undoKeys](QWidget*, QWidget* focused) {
         if (focused && focused->window() == this)
@@ -101,6 +102,21 @@ MainWindow::~MainWindow()
     workspace().document.blockSignals(true);
     workspace().view.blockSignals(true);
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+/// In a low window, the arrays of a launch need the drawer's room. Ctrl+D brings it back.
+void MainWindow::fitDrawer()
+{
+    constexpr int lowestWithBoth = 800;
+    const bool isLaunch = workspace().document.scenario().view == View::Launch;
+    if (std::exchange(m_showsLaunch, isLaunch) == isLaunch || presenting() || m_session.lesson.lesson())
+        return;
+    if (isLaunch && height() < lowestWithBoth && m_drawer->wanted()) {
+        m_hasFoldedDrawer = true;
+        m_drawer->setWanted(false);
+    } else if (std::exchange(m_hasFoldedDrawer, false)) {
+        m_drawer->setWanted(true);
+    }
 }
 
 void MainWindow::layOut()

@@ -57,6 +57,7 @@ private:
     void layOut();
     void restoreLayout();
     void fitInputSide();
+    void fitDrawer();
     void showTitle();
     void raiseLessonBuilder();
 
@@ -73,6 +74,8 @@ private:
     QSplitter* m_columns;
     QSplitter* m_middle;
     ExportController* m_exports;
+    bool m_showsLaunch = false;
+    bool m_hasFoldedDrawer = false;
     std::optional<bool> m_wideInput;
     std::optional<bool> m_drawerBeforePresenting;
 };

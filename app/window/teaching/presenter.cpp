@@ -93,6 +93,9 @@ void Presenter::advance()
         // The launch view stays at the request that was asked about.
         if (!m_stage.playsRequests())
             m_stage.rewindNextPicture();
+    } else if (transport.isRushing()) {
+        // The page is not turned before its totals have been seen.
+        transport.seek(transport.lastStep());
     } else if (m_clickedSteps >= mostClickedSteps && stepsLeft >= fewestRushedSteps) {
         transport.rush();
     } else if (stepsLeft > 0 || !m_lesson.lesson()) {

@@ -29,6 +29,21 @@ namespace coalescope::cuda {
 
 namespace {
 
+/// Destructors are not run, which matters only for one on the device that does something.
+void warnOfDestructors(const Unit& unit, std::vector<Diagnostic>& warnings)
+{
+    bool isOnDevice = false;
+    for (std::size_t at = 0; at + 5 < unit.tokens.size(); ++at) {
+        const Token& token = unit.tokens[at];
+        isOnDevice = token.is("__device__") || (isOnDevice && token.isWord()) || (isOnDevice && token.is("~"));
+        if (isOnDevice && token.is("~") && unit.tokens[at + 4].is("{") && !unit.tokens[at + 5].is("}"))
+            addWarning(warnings,
+                       {Diagnostic::Kind::NotCounted,
+                        fmt::format("the destructor of {} is not run", unit.tokens[at + 1].text),
+                        unit.source->place(token.span)});
+    }
+}
+
 /// The user's size, or else that of the launch line, or else that of the host code.
 std::optional<Dim3> chosenSize(Compilation& compilation, std::optional<Dim3> chosen, std::optional<Dim3> written,
                                const HostLaunch::Size& launched)
@@ -196,6 +211,7 @@ Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& roo
     needs.block = kernel.block;
     needs.staticSharedBytes = kernel.sharedBytes;
     needs.constantBytes = lowering.arrays.bytesUsed(Space::Constant);
+    warnOfDestructors(*compilation.unit, kernel.warnings);
     addWarnings(kernel.warnings, brokenLaunchLimits(compilation.gpu, needs));
     return {std::move(kernel),
             compilation.unit,

@@ -71,7 +71,7 @@ enum class Op : std::uint8_t {
     Update, ///< the same for an atomic, which combines the two by the Op that is `number`
     Access, ///< at address `a + number`; `target` is its note and, once linked, its site; `b` and `c` count loops
     Barrier,
-    Fence, ///< accesses are not merged across it
+    Fence, ///< accesses are not merged across it. In a proof, `number` is 1 where a warp's lanes meet
     LongTrip, ///< a trip begins, of a loop that a compiler may leave rolled, or is told to
 
     // If, Block and Loop each open a construct that an End closes. Lanes that leave one wait at its End.

@@ -59,8 +59,8 @@ public:
             if (step.op == Op::SharedWrite || step.op == Op::SharedForget)
                 m_sharedWrites[step.target].push_back(i);
             const bool stores = step.op == Op::Write || step.op == Op::Update;
-            if (step.op == Op::Access || step.op == Op::Barrier || stores || endless
-                || (keepDivisions && mayTrap(step, m_constants)))
+            if (step.op == Op::Access || step.op == Op::Barrier || (step.op == Op::Fence && step.number) || stores
+                || endless || (keepDivisions && mayTrap(step, m_constants)))
                 markStep(i);
             if (opensConstruct(step.op))
                 open.push_back(i);
@@ -200,7 +200,8 @@ void foldGivenValues(Program& program)
             program.constants.emplace_back(step.result, *values[step.result]);
     }
     std::erase_if(program.steps, [&](const ProgramStep& step) {
-        return step.op == Op::Fence || step.op == Op::LongTrip || (step.result && values[step.result]);
+        return (step.op == Op::Fence && !step.number) || step.op == Op::LongTrip
+            || (step.result && values[step.result]);
     });
 }
 

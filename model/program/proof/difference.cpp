@@ -38,8 +38,8 @@ public:
     {
         const Kernel& kernel = m_ending.version.kernel;
         const Cell& cell = *m_ending.cell;
-        const auto thread
-            = static_cast<std::uint64_t>(static_cast<int>(cell.writer.warp) * kernel.gpu->warpSize + cell.lane);
+        const auto thread = static_cast<std::uint64_t>(static_cast<int>(cell.writer.warp) * kernel.gpu->warpSize
+                                                       + static_cast<int>(cell.writer.lane));
         return fmt::format("line {}, thread {}{}",
                            kernel.program->source->place(kernel.program->steps[cell.step].span).line,
                            positionText(kernel.block, thread),

@@ -87,8 +87,11 @@ struct Run {
     {
         try {
             TermMachine machine(subject, terms, store, job);
-            while (blocks < subject.kernel.grid.volume() && machine.runBlock(blocks, budget))
+            while (blocks < subject.kernel.grid.volume() && machine.runBlock(blocks, budget)) {
                 ++blocks;
+                job.report(std::max(static_cast<double>(machine.work()) / static_cast<double>(budget),
+                                    static_cast<double>(blocks) / static_cast<double>(subject.kernel.grid.volume())));
+            }
         } catch (const CannotTell& doubt) {
             throw CannotTell(inVersion(name, doubt.place(), doubt.cause()));
         }
@@ -113,6 +116,7 @@ struct Findings {
     std::optional<std::uint64_t> different;
     std::optional<std::uint64_t> reordered;
     std::optional<std::uint64_t> unknown;
+    std::optional<std::uint64_t> unset;
     std::uint64_t compared = 0;
 };
 
@@ -138,6 +142,8 @@ Findings compareRuns(const Run& old, const Run& now, int grain)
             return {key};
         else if (a != b)
             found.reordered = found.reordered.value_or(key);
+        else if (a.kind == Term::Kind::Unset)
+            found.unset = found.unset.value_or(key);
     }
     return found;
 }
@@ -155,10 +161,14 @@ Equivalence verdictOf(const Run& old, const Run& now, int grain, std::uint64_t b
     const std::string ofRace = race ? inVersion("new", race->place, race->cause) : "";
     if (found.different)
         return {false,
-                explainDifference(before, after, Location::ofKey(key), grain, budget, job)
-                    + (race ? ' ' + ofRace : "")};
+                (race ? ofRace + " In one order that they can run in, " : "")
+                    + explainDifference(before, after, Location::ofKey(key), grain, budget, job)};
     if (race)
         return {std::nullopt, ofRace + " So its result depends on the order in which they run."};
+    const auto& laneRace = now.store.laneRace();
+    if (laneRace && !old.store.laneRace())
+        return {std::nullopt,
+                inVersion("new", laneRace->place, laneRace->cause) + " The lanes of a warp need not run in step."};
     if (found.unknown) {
         const bool isOld = before.cell && before.cell->term.isUnknown();
         const Ending& ending = isOld ? before : after;
@@ -167,6 +177,10 @@ Equivalence verdictOf(const Run& old, const Run& now, int grain, std::uint64_t b
                           fmt::format("{} depends on {}, which is not followed", element,
                                       ending.version.kernel.program->causes[ending.cell->term.bits].text))};
     }
+    if (found.unset)
+        return {std::nullopt,
+                nameOfLocation(before, after, Location::ofKey(*found.unset))
+                    + " comes from shared memory that nothing has written."};
     if (found.reordered)
         return {false, element + " adds the same terms in another order, so its rounding can differ.", true};
     if (!old.isWhole() || !now.isWhole()) {
@@ -179,11 +193,13 @@ Equivalence verdictOf(const Run& old, const Run& now, int grain, std::uint64_t b
                 false, true};
     }
     if (found.compared == 0)
-        return {true, "At this launch, neither version writes to global memory."};
+        return {std::nullopt,
+                "At this launch, neither version writes to global memory, so there is nothing to compare."};
     return {true,
             fmt::format("At this launch, all {} that are written to global memory come from the same inputs by the "
-                        "same operations.",
-                        counted(found.compared * static_cast<std::uint64_t>(grain), "byte"))};
+                        "same operations.{}",
+                        counted(found.compared * static_cast<std::uint64_t>(grain), "byte"),
+                        laneRace ? " Both versions count on the lanes of a warp running in step." : "")};
 }
 
 } // namespace

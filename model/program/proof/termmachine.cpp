@@ -53,9 +53,21 @@ void TermMachine::start(Warp& warp)
     // The first steps give the same in every block.
     warp.next = warp.guards.empty() ? 0 : m_program.setupSteps;
     warp.phase = 0;
+    warp.meetings = warp.lastBarrier = 0;
+    warp.lastMeetings = {};
     warp.guards.assign(static_cast<std::size_t>(m_lanes), {});
     std::fill_n(warp.guards.begin(),
                 std::min(m_lanes, static_cast<int>(m_kernel.block.volume()) - warp.index * m_lanes), Term::number(1));
+}
+
+/// What the active lanes did before is then seen by all of them.
+void TermMachine::meet(Warp& warp)
+{
+    ++warp.meetings;
+    for (std::size_t lane = 0; lane < warp.guards.size(); ++lane) {
+        if (!warp.guards[lane].is(0))
+            warp.lastMeetings.at(lane) = warp.meetings;
+    }
 }
 
 bool TermMachine::runBlock(std::uint64_t block, std::uint64_t budget)
@@ -83,13 +95,16 @@ bool TermMachine::runToBarrier(Warp& warp, std::uint64_t budget)
         m_work += static_cast<std::uint64_t>(m_lanes);
         if (m_work > budget || m_store.cells() > mostCells || m_terms.recipes() > mostRecipes)
             return false;
+        if (step.op == Op::Barrier || (step.op == Op::Fence && step.number))
+            meet(warp);
         if (step.op == Op::Barrier) {
             ++warp.phase;
+            warp.lastBarrier = warp.meetings;
             break;
         }
         if (step.op >= Op::If)
             controlStep(warp, step);
-        else if (step.op != Op::Access)
+        else if (step.op < Op::Access)
             computeStep(warp, step);
     }
     m_job.stopIfCancelled();
@@ -98,7 +113,9 @@ bool TermMachine::runToBarrier(Warp& warp, std::uint64_t budget)
 
 TermStore::Visit TermMachine::visitOf(const Warp& warp, int lane) const
 {
-    TermStore::Visit visit{{static_cast<std::uint32_t>(m_block)}, lane, warp.next - 1};
+    TermStore::Visit visit{{static_cast<std::uint32_t>(m_block)}, lane, warp.next - 1, warp.lastMeetings};
+    visit.toucher.meetings = warp.meetings & 0xFFFFFF;
+    visit.toucher.lane = static_cast<std::uint32_t>(lane) & 0xFF;
     visit.toucher.phase = static_cast<std::uint32_t>(warp.phase) & 0xFFFFF;
     visit.toucher.warp = static_cast<std::uint32_t>(warp.index) & 0xFFF;
     return visit;
@@ -200,6 +217,8 @@ void TermMachine::changeStep(Warp& warp, const ProgramStep& step, int lane)
         return scatter(warp, step, lane);
     if (step.op != Op::Write && step.op != Op::Update)
         return;
+    if (warp.lastMeetings.at(static_cast<std::size_t>(lane)) < warp.lastBarrier)
+        m_store.noteMissedBarrier(visitOf(warp, lane));
     const Op update = step.op == Op::Update ? static_cast<Op>(step.number) : Op::Nothing;
     if (const std::int64_t address = numberIn(a, step, "an address"); ir::regionOf(address) != ir::variableRegion)
         m_store.write(address, step.type, lanesOf(warp, step.b)[lane], warp.guards[lane], update, visitOf(warp, lane));

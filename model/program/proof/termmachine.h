@@ -4,6 +4,7 @@
 #include "model/program/proof/termstore.h"
 #include "model/support/job.h"
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -37,12 +38,16 @@ private:
         int index = 0;
         int next = 0;
         int phase = 0;
+        std::uint32_t meetings = 0;
+        std::uint32_t lastBarrier = 0; ///< as a meeting
+        std::array<std::uint32_t, maxLanes> lastMeetings{}; ///< by lane: the last that it took part in
         Guards guards;
         std::vector<Term> registers; ///< register by register, each with its lanes
         std::vector<OpenConstruct> constructs;
     };
 
     void start(Warp& warp);
+    static void meet(Warp& warp);
     bool runToBarrier(Warp& warp, std::uint64_t budget);
     std::span<Term> lanesOf(Warp& warp, ir::Register reg) const;
     void computeStep(Warp& warp, const ir::ProgramStep& step);

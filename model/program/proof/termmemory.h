@@ -26,6 +26,8 @@ struct Toucher {
     std::uint32_t block = nobody;
     std::uint32_t phase : 20 = 0; ///< barriers passed
     std::uint32_t warp : 12 = 0;
+    std::uint32_t meetings : 24 = 0; ///< how often lanes of its warp had met
+    std::uint32_t lane : 8 = 0;
 
     /// Whether nothing orders the two.
     bool races(const Toucher& later) const
@@ -39,10 +41,10 @@ struct Cell {
     Toucher writer;
     Toucher reader; ///< one of those that no later reader is sure to follow
     std::int32_t step = 0; ///< that wrote it
-    std::uint8_t lane = 0;
     ir::Op update = ir::Op::Nothing; ///< that of the atomic that last wrote it
     bool hasOtherReaders = false; ///< in other warps of that block and phase
     bool hasOtherBlocks = false;
+    bool hasOtherLanes = false; ///< of that warp, since its lanes last met
 
     bool isWritten() const { return writer.block != Toucher::nobody; }
 };

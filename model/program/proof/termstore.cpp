@@ -22,10 +22,18 @@ void noteReader(Cell& cell, const Toucher& reader)
     cell.hasOtherBlocks |= cell.reader.block != Toucher::nobody && cell.reader.block != reader.block;
     cell.hasOtherReaders = cell.reader.block == reader.block && cell.reader.phase == reader.phase
         && (cell.hasOtherReaders || cell.reader.warp != reader.warp);
+    cell.hasOtherLanes = cell.reader.block == reader.block && cell.reader.warp == reader.warp
+        && cell.reader.meetings == reader.meetings && (cell.hasOtherLanes || cell.reader.lane != reader.lane);
     cell.reader = reader;
 }
 
 } // namespace
+
+bool TermStore::Visit::racesInWarp(const Toucher& earlier) const
+{
+    return earlier.block == toucher.block && earlier.warp == toucher.warp && earlier.lane != toucher.lane
+        && std::min(lastMeetings[earlier.lane], lastMeetings[toucher.lane]) <= earlier.meetings;
+}
 
 TermStore::TermStore(const Version& version, Terms& terms, int grain)
     : m_version(version)
@@ -83,15 +91,16 @@ TermStore::Found TermStore::find(std::int64_t address, const Visit& visit)
     return {cell, cell && cell->isWritten() ? cell->term : initial};
 }
 
-void TermStore::noteRace(std::string_view what, std::int64_t address, const Visit& visit)
+void TermStore::noteRace(std::optional<Diagnostic>& first, std::string_view what, std::int64_t address,
+                         const Visit& visit) const
 {
-    if (m_race)
+    if (first)
         return;
     const Program& program = *m_version.kernel.program;
     const int array = arrayAt(address);
-    m_race = {Diagnostic::Kind::Remark,
-              fmt::format(fmt::runtime(what), array < 0 ? "shared memory" : m_version.kernel.arrays[array].name),
-              program.source->place(program.steps[visit.step].span)};
+    first = {Diagnostic::Kind::Remark,
+             fmt::format(fmt::runtime(what), array < 0 ? "shared memory" : m_version.kernel.arrays[array].name),
+             program.source->place(program.steps[visit.step].span)};
 }
 
 Term TermStore::read(std::int64_t address, ir::Scalar type, const Visit& visit)
@@ -104,7 +113,11 @@ Term TermStore::read(std::int64_t address, ir::Scalar type, const Visit& visit)
         if (!found.cell)
             continue;
         if (found.cell->writer.races(visit.toucher))
-            noteRace("a thread reads what another warp writes to {}, with no barrier between them", address, visit);
+            noteRace(m_race, "a thread reads what another warp writes to {}, with no barrier between them", address,
+                     visit);
+        if (visit.racesInWarp(found.cell->writer))
+            noteRace(m_laneRace, "a lane reads what another lane writes to {}, with no __syncwarp between them",
+                     address, visit);
         noteReader(*found.cell, visit.toucher);
     }
     return m_terms.as(type, m_terms.joined(std::span(pieces).first(static_cast<std::size_t>(count)), m_grain));
@@ -129,15 +142,23 @@ void TermStore::checkWrite(const Found& old, const Term& term, ir::Op update, st
     const Cell& cell = *old.cell;
     if (old.term == term)
         return;
-    const bool isOtherLane = cell.isWritten() && cell.step == visit.step && cell.lane < visit.lane
-        && cell.writer.warp == visit.toucher.warp && cell.writer.phase == visit.toucher.phase;
+    const bool isOtherLane = cell.isWritten() && cell.step == visit.step
+        && static_cast<int>(cell.writer.lane) < visit.lane && cell.writer.warp == visit.toucher.warp
+        && cell.writer.phase == visit.toucher.phase;
     const bool takeTurns = update != ir::Op::Nothing && update == cell.update;
     if (!takeTurns && (isOtherLane || cell.writer.races(visit.toucher)))
-        noteRace("two threads write different values to one element of {}, with no barrier between them", address,
+        noteRace(m_race, "two threads write different values to one element of {}, with no barrier between them",
+                 address, visit);
+    const bool wasReadInWarp = visit.racesInWarp(cell.reader)
+        || (cell.hasOtherLanes && cell.reader.block == visit.toucher.block && cell.reader.warp == visit.toucher.warp
+            && cell.reader.meetings == visit.toucher.meetings);
+    if (wasReadInWarp || (!takeTurns && visit.racesInWarp(cell.writer)))
+        noteRace(m_laneRace, "a lane overwrites what another lane uses of {}, with no __syncwarp between them", address,
                  visit);
     if (cell.reader.races(visit.toucher) || cell.hasOtherBlocks
         || (cell.hasOtherReaders && cell.reader.phase == visit.toucher.phase))
-        noteRace("a thread overwrites what another warp reads from {}, with no barrier between them", address, visit);
+        noteRace(m_race, "a thread overwrites what another warp reads from {}, with no barrier between them", address,
+                 visit);
 }
 
 void TermStore::write(std::int64_t address, ir::Scalar type, const Term& value, const Term& guard, ir::Op update,
@@ -169,7 +190,7 @@ void TermStore::write(std::int64_t address, ir::Scalar type, const Term& value, 
         cell->term = term;
         cell->writer = visit.toucher;
         cell->step = visit.step;
-        cell->lane = static_cast<std::uint8_t>(visit.lane);
+
         cell->update = update;
     }
 }

@@ -12,8 +12,11 @@ class AdviceTest : public QObject {
     {
         std::string text;
         const std::vector<Fix> fixes = suggestFixes(input, {gpu});
-        const auto rank
-            = [](const Fix& fix) { return std::pair(fix.costs[0].after.sum().excess(), fix.rewrite.memoryBytes); };
+        const auto rank = [](const Fix& fix) {
+            const bool isUndone
+                = !fix.rewrite.notes.empty() && fix.rewrite.notes[0].starts_with("If the compiler merges");
+            return std::tuple(isUndone, fix.costs[0].after.sum().excess(), fix.rewrite.memoryBytes);
+        };
         for (const Fix& fix : fixes) {
             UserInput alone = input;
             (input.kind == InputKind::Pattern ? alone.pattern.index : alone.source) = fix.source;

@@ -245,8 +245,8 @@ private slots:
             "at least 64");
         VERIFY_CONTAINS(judged("blocks-and-warps", 2, [](UserInput& input) { input.pattern.index = "threadIdx.x"; }),
                         "different elements");
-        VERIFY_CONTAINS(judged("swizzles", 3, [](UserInput& input) { input.tile.layout = "(32,32):(31,1)"; }),
-                        "overlap");
+        VERIFY_CONTAINS(judged("swizzles", 3, [](UserInput& input) { input.tile.layout = "(32,32):(24,1)"; }),
+                        "as many bytes");
     }
 };
 

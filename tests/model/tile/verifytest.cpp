@@ -87,6 +87,36 @@ private slots:
         QVERIFY(compared(h100Source("transpose_naive"), h100Source("transpose_tiled")).same == true);
     }
 
+    void whatIsNotFollowedIsNeverTheSame()
+    {
+        const auto kernel = [](const std::string& body) {
+            return "// launch: grid=1 block=32\n__global__ void k(float* out, const float* in, int w, int h) "
+                   "{\n__shared__ float s[32]; int t = threadIdx.x;\n"
+                + body + "}";
+        };
+        const std::string exchange = "s[t] = in[t]; __syncwarp(); out[t] = s[t ^ 1];";
+        const std::string copy = "__pipeline_memcpy_async(s + t, in + t, 4); __pipeline_commit();";
+        const std::vector<std::array<std::string, 3>> cases{
+            {exchange, "s[t] = in[t]; out[t] = s[t ^ 1];", "no __syncwarp"},
+            {"if (t == 0) out[0] += 1;", "out[0] += 1;", "no __syncwarp"},
+            {"__syncthreads(); out[t] = in[t];", "if (t < 16) __syncthreads(); out[t] = in[t];", "missed a barrier"},
+            {copy + "__pipeline_wait_prior(0); out[t] = s[t];", copy + "out[t] = s[t];", "wait differently"},
+            {"out[t] = __shfl_xor_sync(0xffffffff, in[t], 16);", "out[t] = __shfl_xor_sync(0xffff, in[t], 16);",
+             "mask"},
+            {"out[t] = s[t];", "out[t] = s[31 - t];", "nothing has written"},
+            {"out[t] = in[t * w];", "out[t] = in[t * h];", "is not given"},
+            {"s[t] = in[t];", "s[t] = 0;", "nothing to compare"},
+            {"out[t] = in[t];", "struct Zero { float* p; __device__ ~Zero() { *p = 0; } } z{out + t}; out[t] = in[t];",
+             "destructor"}};
+        for (const auto& [old, now, cause] : cases) {
+            const Equivalence result = compared(kernel(old), kernel(now));
+            VERIFY_CONTAINS(result.why, asQString(cause));
+            QVERIFY(!result.same.has_value());
+        }
+        QVERIFY(compared(kernel(exchange), kernel("out[t] = in[t ^ 1];")).same == true);
+        QVERIFY(compared(kernel("out[t] = in[t ^ 1];"), kernel(exchange)).same == true);
+    }
+
     void theClassicMistakesAreNamed()
     {
         const Equivalence copy = compared(m_plain, transpose("t[32][32]", "t[y][x]", "t[y][x]"));

@@ -24,6 +24,7 @@ struct BankMapSizes {
     qreal cell = 0;
     qreal heading = 0;
     bool isSmall = false;
+    bool hasNumbers = true; ///< in all cells, or else in none
 
     TextStyle title() const { return isSmall ? type::chip : type::paneTitle; }
     TextStyle code() const { return isSmall ? type::address.sized(type::smallest + 1) : type::code; }
@@ -59,8 +60,7 @@ public:
         qreal y = drawLoads(drawCells(m_sizes.heading) + metrics::gap) + metrics::space;
         m_sketch.beginPart("cost");
         if (hasNumbers)
-            y = write(y, costOfMap(m_map), m_sizes.title(),
-                      m_map.service.counts.conflicts() ? m_theme.poor : m_theme.good);
+            y = writeParts(y, costOfMap(m_map), m_map.service.counts.conflicts() ? m_theme.poor : m_theme.good);
         m_sketch.scene().size = {m_sizes.paneWidth, y};
         return std::move(m_sketch.scene());
     }
@@ -69,6 +69,15 @@ private:
     qreal write(qreal y, const QString& text, const TextStyle& style, const QColor& colour)
     {
         return y + m_sketch.paragraph({m_sizes.ruler, y, m_sizes.paneWidth - m_sizes.ruler, 0}, text, style, colour);
+    }
+
+    /// On one line, or else a part to a line.
+    qreal writeParts(qreal y, const QString& text, const QColor& colour)
+    {
+        const bool fits = textWidth(text, m_sizes.title()) <= m_sizes.paneWidth - m_sizes.ruler;
+        for (const QString& line : fits ? QStringList{text} : text.split(" · "))
+            y = write(y, line, m_sizes.title(), colour);
+        return y;
     }
 
     QColor colourOfBank(int bank) const { return m_theme.ramp(bank / std::max<qreal>(m_map.loads.back().bank, 1)); }
@@ -88,7 +97,9 @@ private:
             = lanes ? m_theme.tint(colourOfBank(bank), isLit ? 1 : 0.25) : m_theme.tint(m_theme.rule, 0.55);
         m_sketch.add(Box{box, fill, {}, std::min(metrics::radius, box.width() / 8)});
         m_sketch.fit(box.adjusted(0, -metrics::hair, 0, metrics::hair), {text, QString(text).remove(u'×')},
-                     isLit ? type::section : type::note, isLit ? m_theme.onColour : m_theme.muted, type::smallest);
+                     (isLit ? type::section : type::note)
+                         .sized(std::clamp(qRound(box.width() * 0.6), type::smallest, type::note.size)),
+                     isLit ? m_theme.onColour : m_theme.muted, type::smallest);
     }
 
     qreal drawCells(qreal top)
@@ -106,7 +117,7 @@ private:
             if (cell.isPadding && !cell.lanes)
                 m_sketch.waste(box);
             else
-                drawBox(box, cell.bank, cell.lanes, QString::number(cell.bank));
+                drawBox(box, cell.bank, cell.lanes, m_sizes.hasNumbers ? QString::number(cell.bank) : QString());
             QString note = QString("Row %1, column %2: bank %3")
                                .arg(m_map.rows[row])
                                .arg(m_map.columns[index % columns])
@@ -195,6 +206,7 @@ BankMapSizes sizesOfMaps(const std::vector<BankMap>& maps, const QSizeF& room, q
         = room.height() > 0 ? room.height() / static_cast<qreal>(down) - wordsAround : 2 * metrics::longestArrows;
     sizes.cell = std::min({sizes.cell, std::max(height / static_cast<qreal>(rows + 1), legible + metrics::hair),
                            metrics::transferHeight});
+    sizes.hasNumbers = sizes.cell >= legible;
     sizes.isSmall = sizes.paneWidth < 2 * metrics::usualArrows || isNarrow(room.width());
     return sizes;
 }
@@ -228,7 +240,8 @@ Scene composeBankMaps(const std::vector<BankMap>& maps, const PictureState& stat
 {
     const auto any = [&](auto test) { return std::any_of(maps.begin(), maps.end(), test); };
     PageText text{maps.size() > 1 ? "Side by side" : qt(diagnose(maps.front().service).headline),
-                  "Each cell shows its bank"};
+                  sizesOfMaps(maps, {bodyWidthOf(room.width()), 0}, 0).hasNumbers ? "Each cell shows its bank"
+                                                                                  : "A cell's colour shows its bank"};
     if (any([](const BankMap& map) { return !map.isWhole; }))
         text.detail += " · only a part is drawn";
     if (haveOneGpu(maps))

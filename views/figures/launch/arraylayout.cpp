@@ -91,8 +91,14 @@ public:
         const qreal stripCell = stripCellHeight();
         for (const LensNeeds& need : m_strips)
             placeStrip(need, stripCell);
-        if (!m_matrices.empty())
+        const std::vector<LensNeeds> all = m_matrices;
+        for (std::size_t first = 0; first < all.size(); first += mostMatricesAcross()) {
+            const std::span<const LensNeeds> row
+                = std::span(all).subspan(first, std::min(mostMatricesAcross(), all.size() - first));
+            m_matrices.assign(row.begin(), row.end());
+            m_layout.height += first > 0 ? metrics::space : 0;
             placeMatrices();
+        }
         return std::move(m_layout);
     }
 
@@ -104,10 +110,15 @@ private:
 
     bool isNatural() const { return m_room.height() <= 0; }
 
+    std::size_t mostMatricesAcross() const
+    {
+        constexpr qreal narrowestMatrix = 96;
+        return static_cast<std::size_t>(std::max(m_room.width() / narrowestMatrix, 1.0));
+    }
+
     /// The lead's array is always drawn. After it come those that the replay touches.
     void chooseArrays()
     {
-        constexpr qreal narrowestMatrix = 96;
         constexpr qreal lowestStrip = 46;
         std::vector<LensNeeds> needs = lensNeedsOf(m_moment.replay);
         std::erase_if(needs,
@@ -119,7 +130,7 @@ private:
         const auto isMatrix = [&](const LensNeeds& need) { return shapeOf(need).form == ArrayShape::Form::Matrix; };
         const qreal forStrips = m_room.height() / (std::any_of(needs.begin(), needs.end(), isMatrix) ? 2 : 1);
         const auto mostStrips = static_cast<std::size_t>(isNatural() ? 8 : std::max(forStrips / lowestStrip, 2.0));
-        const auto mostMatrices = static_cast<std::size_t>(std::max(m_room.width() / narrowestMatrix, 1.0));
+        const std::size_t mostMatrices = std::max<std::size_t>(mostMatricesAcross(), isNatural() ? 6 : 0);
         for (const LensNeeds& need : needs) {
             std::vector<LensNeeds>& kind = isMatrix(need) ? m_matrices : m_strips;
             if (kind.size() < (isMatrix(need) ? mostMatrices : mostStrips))

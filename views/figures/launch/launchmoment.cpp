@@ -116,7 +116,12 @@ QColor CellHistory::colour(const CellColours& colours) const
 QColor laneColour(int lane, int warpSize, const Theme& theme)
 {
     constexpr int mostTellable = 8;
-    return warpSize <= mostTellable ? theme.series(lane) : theme.ramp(static_cast<qreal>(lane) / warpSize);
+    if (warpSize > mostTellable)
+        return theme.ramp(static_cast<qreal>(lane) / warpSize);
+    // The last two are blends of colours that lie far apart.
+    return lane < std::ssize(theme.seriesColours)
+        ? theme.series(lane)
+        : mixed(theme.series(lane % 2 ? 1 : 3), theme.series(lane % 2 ? 2 : 4), 0.5);
 }
 
 } // namespace coalescope

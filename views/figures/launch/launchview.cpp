@@ -143,9 +143,9 @@ public:
                 lanes = drawn;
                 curvesTop = panel.grid.rect().bottom() + metrics::hair;
             }
-            // Curves start below whatever lies under their array.
+            // From below another array, curves would seem to be that one's.
             if (curvesTop > 0 && panel.heading.top() > curvesTop)
-                curvesTop = rest.top() + layout.height + metrics::hair;
+                lanes = {};
         }
 
         qreal bottom = rest.top() + std::max(layout.height, mapsHeight);

@@ -89,9 +89,10 @@ public:
                 && !m_sketch.fit(box, {QString::number(bank)}, type::fine, lanes ? m_theme.onColour : m_theme.muted,
                                  type::smallest))
                 m_sketch.fitUpright(box, QString::number(bank), type::fine, lanes ? m_theme.onColour : m_theme.muted);
-            m_sketch.mark({.kind = Hotspot::Kind::Note,
+            m_sketch.mark({.kind = Hotspot::Kind::Bank,
                            .rect = box,
                            .lanes = lanes,
+                           .index = bank,
                            .note = QString("Bank %1: %2").arg(bank).arg(lanes ? qt(laneList(lanes)) : "idle")});
             for (int lane : Lanes(lanes & ~joined))
                 drawCurve(lane, box.center().x());
@@ -190,6 +191,15 @@ private:
             m_sketch.mark({Hotspot::Kind::Element, rect.adjusted(-metrics::hair, 0, metrics::hair, 0), lanes,
                            m_moment.lead->issued.array, address});
         }
+        // A note on a transaction points at all of it.
+        for (int index = 0; const Transfer& transfer : m_service.transfers) {
+            const QRectF rect = rectOf(transfer.address, transfer.bytes);
+            if (!rect.isNull())
+                m_sketch.scene().hotspots.insert(m_sketch.scene().hotspots.begin(),
+                                                 {Hotspot::Kind::Transfer, rect, transfer.lanes, index,
+                                                  transfer.address, 0, 0, qt(capitalized(laneList(transfer.lanes)))});
+            ++index;
+        }
     }
 
     void drawBoundaries()
@@ -251,7 +261,7 @@ private:
             return;
         const bool isPointedAt = m_moment.pointedAt() & laneBit(lane);
         const qreal usual = m_service.warpSize > 16 ? 0.8 * metrics::hair : metrics::stroke;
-        m_sketch.arrow({cell.center().x(), m_curvesTop}, {x, m_row.top() - metrics::hair},
+        m_sketch.arrow({std::max(cell.center().x(), m_room.left()), m_curvesTop}, {x, m_row.top() - metrics::hair},
                        m_moment.colourOf(laneBit(lane)), isPointedAt ? metrics::boldStroke : usual,
                        std::min(1.0, 1.5 * m_moment.progress));
     }

@@ -43,7 +43,7 @@ QLineF leaderOf(const QRectF& bubble, const QRectF& target)
     const qreal corner = std::min(bubble.width() / 2, metrics::panelPadding * 1.0);
     const bool isBeside = target.center().y() > bubble.top() && target.center().y() < bubble.bottom();
     const QPointF from = nearestIn(isBeside ? bubble : bubble.adjusted(corner, 0, -corner, 0), target.center());
-    const qreal inset = target.width() / 3;
+    const qreal inset = target.width() / 8;
     return {from, nearestIn(isBeside ? target : target.adjusted(inset, 0, -inset, 0), from)};
 }
 

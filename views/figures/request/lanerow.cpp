@@ -35,7 +35,9 @@ LaneRow::LaneRow(const Picture& picture, const Moment& moment, const QRectF& roo
     const qreal pitch = (room.width() - parting * static_cast<qreal>(m_runs.size() - 1)) / (lanes + (bricks ? 1 : 0));
     const qreal top = m_top + (groups.size() > 1 ? metrics::textLine + metrics::gap : 0);
     const qreal height = bricks ? metrics::textLine : metrics::laneHeight;
-    const qreal inset = bricks ? 1.5 * metrics::hair : metrics::hair;
+    qreal inset = bricks ? 1.5 * metrics::hair : metrics::hair;
+    if (pitch < metrics::space)
+        inset = metrics::hair / 2;
     for (std::size_t run = 0; run < m_runs.size(); ++run) {
         for (int lane : Lanes(m_runs[run].first)) {
             const qreal left = room.left() + (lane - first) * pitch + static_cast<qreal>(run) * parting;
@@ -70,7 +72,11 @@ void LaneRow::draw(Sketch& sketch, const LaneColours& colours, const PictureStat
         }
         if (frame.selected & laneBit(lane))
             sketch.add(Box{rect, {}, theme.ink, metrics::radius, metrics::boldStroke});
-        sketch.fit(rect, {QString::number(lane)}, type::chip, ink, type::smallest);
+        if (m_picture.service.warpSize > 10
+            && rect.width() < textWidth("48", type::chip.sized(type::smallest)) + metrics::hair)
+            sketch.fitUpright(rect, QString::number(lane), type::chip, ink);
+        else
+            sketch.fit(rect, {QString::number(lane)}, type::chip, ink, type::smallest);
         sketch.mark({Hotspot::Kind::Lane, rect.adjusted(-metrics::hair, 0, metrics::hair, 0), laneBit(lane), lane});
     }
 }

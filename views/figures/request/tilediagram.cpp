@@ -128,7 +128,7 @@ private:
 
         const qreal width = rect.width() / static_cast<qreal>(grid.columns.size());
         const qreal needed
-            = textWidth(heading(grid.columns.back()).back(), type::chip.sized(type::smallest + 1)) + 3 * metrics::hair;
+            = textWidth(heading(grid.columns.back()).back(), type::chip.sized(type::smallest + 1)) + 5 * metrics::hair;
         const std::size_t everyColumn = std::bit_ceil(static_cast<std::size_t>(std::ceil(needed / width)));
         for (std::size_t i = 0; i < grid.columns.size(); ++i) {
             const qreal x = rect.left() + static_cast<qreal>(i) * width;

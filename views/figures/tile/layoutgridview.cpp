@@ -78,8 +78,9 @@ Scene composeLayoutGrid(const LayoutGrid& grid, const Theme& theme, const QSizeF
     Sketch sketch(theme);
     const qreal left = textWidth("Sw<3,3,10>", type::address) + metrics::space;
     const qreal width = (room.width() - left) / static_cast<qreal>(grid.paddings.size());
-    const qreal height = std::clamp((room.height() - 2 * metrics::textLine) / static_cast<qreal>(grid.swizzles.size()),
-                                    metrics::narrowestLane + metrics::hair, metrics::tallestRow);
+    const qreal height
+        = std::clamp((room.height() - 2 * metrics::textLine + metrics::gap) / static_cast<qreal>(grid.swizzles.size()),
+                     metrics::shortestRow - metrics::hair, metrics::tallestRow);
     const qreal bottom = metrics::textLine + height * static_cast<qreal>(grid.swizzles.size());
     double worstRatio = 2;
     for (const LayoutCost& cost : grid.cells)
@@ -93,7 +94,7 @@ Scene composeLayoutGrid(const LayoutGrid& grid, const Theme& theme, const QSizeF
         const std::size_t column = index % grid.paddings.size();
         const QRectF box(left + static_cast<qreal>(column) * width,
                          metrics::textLine + static_cast<qreal>(row) * height, width - 3 * metrics::hair,
-                         height - 3 * metrics::hair);
+                         height - (height > metrics::textLine ? 3 : 1) * metrics::hair);
         drawCost(sketch, cost, box, index == grid.best, worstRatio);
         if (index == grid.current)
             sketch.add(Box{box, {}, theme.accent, metrics::radius, metrics::boldStroke});

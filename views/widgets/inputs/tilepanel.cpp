@@ -167,6 +167,12 @@ void TilePanel::showSliders(const std::array<std::int64_t, 4>& values)
     }
 }
 
+void TilePanel::setElement(const ElementType& element)
+{
+    if (const int index = m_type->findData(qt(element.name)); index >= 0)
+        m_type->setCurrentIndex(index);
+}
+
 void TilePanel::setInput(const TileInput& input)
 {
     const bool isNewType = m_type->currentData() != qt(input.type);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/inputs/tile/tileinput.h"
+#include "model/memory/elementtype.h"
 #include "model/support/error.h"
 #include "views/controls/edit.h"
 
@@ -33,6 +34,8 @@ public:
 
     void setInput(const TileInput& input);
     /// What the swizzle acts on.
+    /// The one that is counted, which a layout may state for itself.
+    void setElement(const ElementType& element);
     void setNote(const QString& note);
     /// Null unless it is in the layout.
     void setError(const InputError* error);

@@ -73,6 +73,8 @@ void TileUseList::addCard()
     card.frame->setProperty("role", "card");
     card.text->setFont(fontOf(type::code.sized(type::note.size)));
     card.note->setFont(fontOf(type::note));
+    // A label takes its padding from the role that it has when it is first shown.
+    card.badge->setProperty("role", "ideal badge");
     card.badge->setFont(fontOf(type::chip));
     QVBoxLayout* column = makeColumn(card.frame, static_cast<int>(metrics::gap) + 1);
     column->setSpacing(static_cast<int>(metrics::gap));

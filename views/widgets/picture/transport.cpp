@@ -30,11 +30,15 @@ Transport::Transport(QWidget* parent)
     m_play->setProperty("role", "primary");
     m_play->setMinimumWidth(static_cast<int>(textWidth("Pause", type::paneTitle) + metrics::margin + metrics::gap));
     m_label->setObjectName("Step");
-    m_label->setFixedWidth(static_cast<int>(textWidth("Step 00 of 00 · 00nd transaction", type::note)));
+    // Its width never follows its text, or the slider would jump. It gives way first where the row is short.
+    m_label->setMaximumWidth(static_cast<int>(textWidth("Step 00 of 00 · 00nd transaction", type::note)));
+    m_label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_speed->setCurrentIndex(2);
     m_slider->setSingleStep(ticksPerStep);
     m_slider->setPageStep(ticksPerStep);
     QHBoxLayout* row = makeRow({back, m_play, forward, m_slider, m_label, m_speed}, this);
+    row->setStretchFactor(m_slider, 2);
+    row->setStretchFactor(m_label, 3);
     row->insertSpacing(3, static_cast<int>(metrics::space));
     const auto side = static_cast<int>(metrics::margin);
     row->setContentsMargins(side, static_cast<int>(metrics::gap), side, static_cast<int>(metrics::space));
@@ -100,6 +104,11 @@ void Transport::rush()
     m_rushSpeed = std::max((lastStep() - m_time) / rushSeconds, 1 / secondsPerStep);
 }
 
+void Transport::resizeEvent(QResizeEvent*)
+{
+    showTitle();
+}
+
 void Transport::pause()
 {
     m_timer.stop();
@@ -158,12 +167,17 @@ void Transport::setTime(double time)
     m_time = time;
     const QSignalBlocker blocker(m_slider);
     m_slider->setValue(qRound(time * ticksPerStep));
-    const auto current = static_cast<int>(std::ceil(time));
+    showTitle();
+    emit timeChanged(time);
+}
+
+void Transport::showTitle()
+{
+    const auto current = static_cast<int>(std::ceil(m_time));
     const QString text = m_areRequests
         ? m_titles.value(current)
         : QString("Step %1 of %2 · %3").arg(current + 1).arg(m_titles.size()).arg(m_titles.value(current));
     m_label->setText(lastStep() > 0 ? elided(text, type::note, m_label->width()) : QString());
-    emit timeChanged(time);
 }
 
 } // namespace coalescope

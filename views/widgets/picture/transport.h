@@ -32,6 +32,7 @@ public:
     void togglePlay();
     /// Plays to the end within a few seconds.
     void rush();
+    bool isRushing() const { return m_rushSpeed > 0 && m_timer.isActive(); }
     void pause();
     /// From the last step, forwards starts again at the first.
     void step(int direction);
@@ -40,7 +41,11 @@ public:
 signals:
     void timeChanged(double time);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void showTitle();
     void setTitles(const QStringList& titles);
     void glideTo(double target, bool playing);
     void tick();

@@ -57,7 +57,8 @@ IntrinsicResult groupSync(const IntrinsicCall& call)
 {
     if (!groupThreads(call))
         return std::nullopt;
-    call.lowering.builder.emit({.op = isTileOfWarp(call) ? Op::Fence : Op::Barrier});
+    call.lowering.builder.emit(
+        {.op = isTileOfWarp(call) ? Op::Fence : Op::Barrier, .number = call.lowering.dataflow.isKept()});
     return call.nothing();
 }
 

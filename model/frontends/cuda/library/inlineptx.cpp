@@ -113,7 +113,7 @@ private:
         m_builder.open(Op::If, guard, m_node.span());
         std::vector<Operand> values = execute(statement);
         m_builder.close();
-        m_builder.emit({.op = Op::Fence});
+        m_builder.emit({.op = Op::Fence, .number = m_lowering.dataflow.isKept()});
 
         if (statement.operands.front().starts_with('[') || isOneOf(statement.name(), "bar barrier cp"))
             return;

@@ -72,6 +72,12 @@ IntrinsicResult fence(const IntrinsicCall& call)
     return call.nothing();
 }
 
+IntrinsicResult warpBarrier(const IntrinsicCall& call)
+{
+    call.lowering.builder.emit({.op = Op::Fence, .number = call.lowering.dataflow.isKept()});
+    return call.nothing();
+}
+
 IntrinsicResult warpShuffle(const IntrinsicCall& call)
 {
     const std::size_t first = maskArguments(call);
@@ -131,7 +137,8 @@ std::span<const Intrinsic> warpIntrinsics()
     static constexpr std::array table{
         Intrinsic{"cudaTriggerProgrammaticLaunchCompletion cudaGridDependencySynchronize", exactly(0), orderKernels},
         Intrinsic{"__syncthreads* __builtin_amdgcn_s_barrier", atLeast(0), blockBarrier},
-        Intrinsic{"__syncwarp __threadfence* __pipeline_commit __pipeline_wait_prior", atLeast(0), fence},
+        Intrinsic{"__syncwarp", atLeast(0), warpBarrier},
+        Intrinsic{"__threadfence* __pipeline_commit __pipeline_wait_prior", atLeast(0), fence},
         Intrinsic{"__shfl*", atLeast(2), warpShuffle},
         Intrinsic{"__activemask", atLeast(0), activeMask},
         Intrinsic{"__lane_id", atLeast(0), laneId},
