@@ -40,7 +40,8 @@ Relayout::Step parseStep(std::string_view text)
 {
     const std::string_view name = trimmed(text.substr(0, text.find(':')));
     const std::string given(text.substr(std::min(text.find(':'), text.size() - 1) + 1));
-    if (const auto numbers = numbersBetween(given, "@"); name == "pad" && numbers.size() == 1 + holdsText(given, "@")) {
+    if (const auto numbers = numbersBetween(given, "@");
+        name == "pad" && std::ssize(numbers) == 1 + holdsText(given, "@")) {
         if (numbers.size() == 2 && numbers.back() < 1)
             throw InputError("the width after @ must be at least 1");
         return {StepKind::Pad, numbers.front(), numbers.size() == 2 ? numbers.back() : 0};

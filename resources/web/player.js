@@ -90,6 +90,7 @@ class Player {
         this.picture.setAttribute("role", "group");
         this.picture.setAttribute("aria-label", "Space plays, Left and Right step, and with Shift they pick a lane");
         part(figure, ".controls", HTMLElement).hidden = false;
+        part(figure, ".results", HTMLElement).hidden = false;
         this.listen();
         this.showState();
     }

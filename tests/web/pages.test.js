@@ -49,7 +49,7 @@ async function onPage(name, options, use) {
 
 /** @param {Page} page */
 async function pictureText(page) {
-    await page.locator(".controls:visible").first().waitFor();
+    await page.locator(".results:visible").first().waitFor();
     return (await page.locator(".picture:visible svg text").allTextContents()).join("\n");
 }
 
@@ -90,7 +90,7 @@ test("each step has the words of the still figure of that step", () => onPage("f
 test("the keys step, play and pick a lane, and hovering lights partners", () =>
     onPage("figure.html", {}, async (page) => {
         await pictureText(page);
-        await page.keyboard.press("Tab");
+        await page.getByRole("slider", { name: "Step" }).press("Tab");
         await page.keyboard.press("Home");
         await page.keyboard.press("ArrowRight");
         assert.match(await page.locator(".position").innerText(), /^2 of/);

@@ -267,17 +267,20 @@ QString settingsHtml(const Variations& variations)
     return html + "</select></label>\n";
 }
 
+/// The controls stand above the picture, so that they stay under the pointer when its height changes.
 constexpr const char* playerSkeleton = R"(<figure class="player">
-<div class="picture">%1</div>
 <div class="controls" hidden>
-<p class="tip" aria-live="polite"></p>
+<div class="settings">%2</div>
 <div class="transport">
 <button type="button" class="play">Play</button>
 <button type="button" class="back" aria-label="Previous step">←</button>
 <button type="button" class="forward" aria-label="Next step">→</button>
 <input type="range" class="scrubber" aria-label="Step" min="0" value="0"> <output class="position"></output>
 </div>
-<div class="settings">%2</div>
+</div>
+<div class="picture">%1</div>
+<div class="results" hidden>
+<p class="tip" aria-live="polite"></p>
 <ul class="totals" aria-label="Totals" aria-live="polite"></ul>
 <details><summary>The picture in words</summary><p class="description"></p></details>
 </div>

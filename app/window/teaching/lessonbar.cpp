@@ -99,10 +99,11 @@ void LessonBar::showPage()
 {
     const Lesson& lesson = *m_run.lesson();
     const Homework* homework = m_run.homework();
-    QString heading = qt(lesson.title) + QString(" · %1 of %2").arg(m_run.pageIndex() + 1).arg(lesson.pages.size());
+    QString place = QString("%1 of %2").arg(m_run.pageIndex() + 1).arg(lesson.pages.size());
     if (homework && m_run.page().hasTask())
-        heading += " · " + qt(counted(static_cast<std::uint64_t>(m_run.page().worth()), "point"));
-    m_heading->setText(heading);
+        place += " · " + qt(counted(static_cast<std::uint64_t>(m_run.page().worth()), "point"));
+    // An assignment's buttons leave little room, and its title is the first thing to spare.
+    m_heading->setText(homework ? place + " · " + qt(lesson.title) : qt(lesson.title) + " · " + place);
     m_back->setEnabled(m_run.pageIndex() > 0 || m_run.previousLesson());
     m_name->setVisible(homework);
     m_handIn->setVisible(homework);
