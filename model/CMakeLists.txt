@@ -96,4 +96,5 @@ coalescope_folder(coalescope_model advice/rewrites
     widen.cpp)
 coalescope_folder(coalescope_model advice advice.cpp candidates.cpp fix.cpp layout.cpp tilefixes.cpp)
 coalescope_folder(coalescope_model lessons
-    assignment.cpp course.cpp glossary.cpp gradetext.cpp grading.cpp lesson.cpp quantity.cpp slidersolution.cpp)
+    assignment.cpp course.cpp glossary.cpp gradetext.cpp grading.cpp lesson.cpp quantity.cpp slidersolution.cpp
+    typedanswer.cpp)

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ Opened openPanes(const std::vector<Arguments>& panes)
         const auto workload = prepareChecked(scenario, pane.own());
         addWarnings(warnings, opened.warnings);
         scenario.label = pane.text("label").value_or(scenario.label);
+        if (scenario.label.empty())
+            scenario.label = {'(', static_cast<char>('a' + earlier.size()), ')'};
         const auto access = pane.own().integer("access", 0, std::numeric_limits<int>::max());
         earlier.push_back({scenario.label, scenario.gpu, scenario.input.inUse(), access});
     }
@@ -46,18 +49,24 @@ void applyLabels(Scenario& scenario, const QStringList& labels)
         *places[static_cast<std::size_t>(pane)] = labels[pane].toStdString();
 }
 
-void applyFraming(Framing& framing, const Arguments& arguments)
+/// They point into `pane` unless they name one.
+void addNotes(Framing& framing, const Arguments& arguments, std::optional<int> pane)
 {
     for (const QString& note : arguments.texts("note")) {
         if (!note.contains('='))
             throw UsageError(QString("--note takes TARGET=TEXT, such as 'lane:3=starts a sector', not '%1'").arg(note));
-        const Callout callout{
-            optionValue("note", [&] { return parseCalloutTarget(note.section('=', 0, 0).toStdString()); }),
-            note.section('=', 1).toStdString()};
+        Callout callout{optionValue("note", [&] { return parseCalloutTarget(note.section('=', 0, 0).toStdString()); }),
+                        note.section('=', 1).toStdString()};
+        if (!callout.target.pane)
+            callout.target.pane = pane;
         // A figure that is drawn again from itself has it already.
         if (std::find(framing.callouts.begin(), framing.callouts.end(), callout) == framing.callouts.end())
             optionValue("note", [&] { framing.add(callout); });
     }
+}
+
+void applyRanges(Framing& framing, const Arguments& arguments)
+{
     if (const auto lanes = arguments.text("lanes"))
         framing.lanes = optionValue("lanes", [&] { return parseNumberRange(*lanes); });
     if (const auto addresses = arguments.text("addresses"))
@@ -74,7 +83,10 @@ Opened openFigure(const Arguments& arguments)
     Opened opened = panes.size() > 1 ? openPanes(panes) : openArguments(arguments, true);
     if (panes.size() == 1)
         applyLabels(opened.scenario, arguments.texts("label"));
-    applyFraming(opened.scenario.framing, arguments);
+    for (int pane = 0; pane < std::ssize(panes); ++pane)
+        addNotes(opened.scenario.framing, panes[static_cast<std::size_t>(pane)].own(),
+                 pane > 0 ? std::optional(pane) : std::nullopt);
+    applyRanges(opened.scenario.framing, arguments);
     return opened;
 }
 

@@ -2,12 +2,15 @@
 #include "model/analysis/reporttext.h"
 #include "model/lessons/assignment.h"
 #include "model/lessons/gradetext.h"
+#include "model/lessons/slidersolution.h"
+#include "model/text/wording.h"
 #include "views/scene/qttext.h"
 #include "views/web/webpages.h"
 
 #include <QByteArray>
 #include <QFileInfo>
 #include <QString>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cstdio>
@@ -28,6 +31,17 @@ Lesson lessonNamedFirst(const Arguments& arguments)
     if (!lesson)
         throw UsageError("name a lesson: its file, or --example and the id of one in the course");
     return *lesson;
+}
+
+void warnOfTasksThatNeedTheProgram(const Lesson& assignment)
+{
+    for (int number = 1; const LessonPage& page : assignment.pages) {
+        if (!page.challenge.empty() && slidersThatSolve(page).empty())
+            printWarnings({{Diagnostic::Kind::Remark,
+                            fmt::format("no slider solves page {}, so students need the program for its {}", number,
+                                        counted(static_cast<std::uint64_t>(page.worth()), "point"))}});
+        ++number;
+    }
 }
 
 /// A student's text must not steer the teacher's terminal.
@@ -53,6 +67,7 @@ ExitStatus runAssign(const Arguments& arguments)
     const Lesson assignment = assignmentOf(lessonNamedFirst(arguments));
     if (!isPage)
         return deliver(path, QByteArray::fromStdString(writeLesson(assignment)), arguments);
+    warnOfTasksThatNeedTheProgram(assignment);
     startOffscreen();
     return deliver(path, lessonPage(assignment, {.followsScheme = true}), arguments);
 }

@@ -54,6 +54,19 @@ Selection selectionOfArguments(const Arguments& arguments, const Scenario& scena
     return selection;
 }
 
+/// A figure of several inputs is about the first one's worst access, which the later ones usually mend.
+Selection selectionAfterFirstPane(const Pane& first, const Workload& live)
+{
+    const auto workload = prepareWorkload(*first.pinned, first.gpu);
+    const Report report = workload->estimate(rankingBlocks);
+    const auto ranked = report.worstFirst();
+    if (ranked.empty())
+        return {};
+    const bool isNamed = first.access && *first.access < std::ssize(report.accesses);
+    const AccessReport& access = isNamed ? report.accesses[static_cast<std::size_t>(*first.access)] : *ranked.front();
+    return live.counterpart(*workload, workload->show(access.worst));
+}
+
 std::unique_ptr<Chart> generationChartOf(const Scenario& scenario, const Exhibit& live)
 {
     auto chart = std::make_unique<GenerationChart>();
@@ -174,6 +187,8 @@ ExitStatus runRender(const Arguments& arguments)
 
     const Arguments lastPane = arguments.panes().back();
     Exhibit live{prepareChecked(scenario, lastPane.own())};
+    if (arguments.panes().size() > 1 && !lastPane.has("access") && !typeOf(scenario.input).isOneAccess)
+        scenario.selection = selectionAfterFirstPane(scenario.comparison.front(), *live.workload);
     const Selection wanted = selectionOfArguments(lastPane, scenario, *live.workload, opened.warnings);
     live.shown = live.workload->show(wanted);
     if (arguments.has("at") && live.shown.selection.position != wanted.position)

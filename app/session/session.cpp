@@ -1,6 +1,9 @@
 #include "app/session/session.h"
 
+#include "app/session/document/prompts.h"
 #include "app/session/teaching/classfiles.h"
+#include "model/scenario/opening.h"
+#include "model/text/textfile.h"
 
 #include <QFileInfo>
 #include <QObject>
@@ -39,6 +42,16 @@ void Session::handIn(Prompts& prompts)
     if (const QString path = saveHandIn(lesson.homework()->handIn(), *lesson.lesson(), prompts); !path.isEmpty())
         emit workspace.view.message(
             QString("Saved as %1. Send that file to your teacher.").arg(QFileInfo(path).fileName()));
+}
+
+void Session::continueFromHandIn(const QString& path, Prompts& prompts)
+{
+    try {
+        lesson.continueFrom(readHandIn(readTextFile(path.toStdString(), largestDocument)));
+        emit workspace.view.message("The work in that hand-in is now part of yours.");
+    } catch (const InputError& error) {
+        prompts.showRefusal("This hand-in could not be taken up.", error);
+    }
 }
 
 bool Session::close()

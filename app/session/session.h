@@ -27,6 +27,7 @@ struct Session {
     void tryDraft(int page);
     /// For the assignment that is under way.
     void handIn(Prompts& prompts);
+    void continueFromHandIn(const QString& path, Prompts& prompts);
     /// Asks about all unsaved work, and then forgets its recovery copy. False if the user would rather stay.
     bool close();
 

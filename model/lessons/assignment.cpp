@@ -1,12 +1,16 @@
 #include "model/lessons/assignment.h"
 
+#include "model/analysis/sweep.h"
 #include "model/scenario/scenariofile.h"
 #include "model/support/error.h"
 #include "model/support/hash.h"
 #include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include <cctype>
 
 namespace coalescope {
 
@@ -21,6 +25,14 @@ void settleKeepsResult(LessonPage& page)
     strict.solution.reset();
     if (!judgeChallenge(strict, *page.solution).met)
         page.keepsResult = false;
+}
+
+/// A picture's title or callout may well give the answer away.
+Scenario uncaptioned(Scenario scenario)
+{
+    scenario.title.clear();
+    scenario.framing.callouts.clear();
+    return scenario;
 }
 
 Work readWork(const JsonField& object)
@@ -71,6 +83,8 @@ Lesson assignmentOf(Lesson lesson)
             choice = {choice.text};
         if (page.hasTask())
             page.points = page.worth();
+        if (!page.question.empty())
+            page.scenario = uncaptioned(page.scenario);
     }
     return lesson;
 }
@@ -78,7 +92,8 @@ Lesson assignmentOf(Lesson lesson)
 std::string fingerprintOf(const Lesson& lesson)
 {
     std::uint64_t hash = 0;
-    const auto add = [&](const std::string& text) {
+    const auto add = [&](std::string text) {
+        std::erase_if(text, [](unsigned char byte) { return std::isspace(byte); });
         for (const char byte : text)
             hash = mixed(hash, static_cast<unsigned char>(byte));
         hash = hashOfAll(hash, text.size());
@@ -88,9 +103,21 @@ std::string fingerprintOf(const Lesson& lesson)
         for (const Choice& choice : page.choices)
             add(choice.text);
         if (page.hasTask())
-            add(scenarioToJson(selfContained(page.scenario)).dump(-1, ' ', false, Json::error_handler_t::replace));
+            add(scenarioToJson(selfContained(uncaptioned(page.scenario)))
+                    .dump(-1, ' ', false, Json::error_handler_t::replace));
     }
     return fmt::format("{:016x}", hash);
+}
+
+Scenario attemptOf(const LessonPage& page, const Work& work)
+{
+    Scenario attempt = work.scenario.value_or(page.scenario);
+    for (const auto& [name, value] : work.sliders) {
+        const auto given = prepareWorkload(page.scenario.input, page.scenario.gpu);
+        sweptValue(page.scenario.input, *given, name);
+        setSweptValue(attempt.input, *given, name, value);
+    }
+    return attempt;
 }
 
 HandIn readHandIn(std::string_view text)

@@ -13,10 +13,12 @@
 
 namespace coalescope {
 
-/// The same pages without answers, solutions, explanations and notes. Throws InputError if it has no task.
+/// The same pages without answers, solutions, explanations, notes, and what is written on a question's picture. Throws
+/// InputError if it has no task.
 Lesson assignmentOf(Lesson lesson);
 
-/// Tells one set of tasks from another. It is the same for a lesson and its assignment, whatever their points.
+/// Tells one set of tasks from another. It is the same for a lesson and its assignment, whatever their points and the
+/// spaces in their words.
 std::string fingerprintOf(const Lesson& lesson);
 
 /// What a student did on one page. At most one member is set.
@@ -28,6 +30,9 @@ struct Work {
 
     bool operator==(const Work&) const = default;
 };
+
+/// The page's scenario as the work leaves it. Throws InputError if it sets a slider that the page does not have.
+Scenario attemptOf(const LessonPage& page, const Work& work);
 
 struct HandIn {
     std::string assignment; ///< its fingerprint

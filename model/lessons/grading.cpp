@@ -1,15 +1,15 @@
 #include "model/lessons/grading.h"
 
-#include "model/analysis/sweep.h"
 #include "model/lessons/quantity.h"
+#include "model/lessons/typedanswer.h"
 #include "model/scenario/opening.h"
 #include "model/support/error.h"
 #include "model/support/paths.h"
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
-#include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>
@@ -19,7 +19,9 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <string>
 #include <utility>
+#include <vector>
 
 namespace coalescope {
 
@@ -43,16 +45,23 @@ ChallengeResult judgeInTime(const LessonPage& page, const Scenario& attempt, con
     }
 }
 
-Scenario attemptOf(const LessonPage& page, const Work& work)
+/// For the files that students send by mistake.
+std::string whyUnreadable(const std::string& file, const InputError& error)
 {
-    Scenario attempt = work.scenario.value_or(page.scenario);
-    for (const auto& [name, value] : work.sliders) {
-        const auto given = prepareWorkload(page.scenario.input, page.scenario.gpu);
-        sweptValue(page.scenario.input, *given, name);
-        setSweptValue(attempt.input, *given, name, value);
-    }
-    return attempt;
+    static const std::map<std::string, std::string> mistakes{
+        {".zip", "this is an archive. Unpack it into the folder"},
+        {".html", "this is a web page, and not the file that its button 'Save my hand-in' writes"},
+        {".coalescope", "this is an assignment or a scenario, and not the file that 'Hand in' writes"}};
+    if (const auto mistake = mistakes.find(lowered(pathText(nativePath(file).extension()))); mistake != mistakes.end())
+        return mistake->second;
+    return Place{.line = error.place().line}.before("this is no hand-in that can be read: " + error.cause());
 }
+
+/// A task's verdict, and what the teacher should know of it.
+struct Mark {
+    bool isRight = false;
+    std::string remark = {};
+};
 
 /// Names are the same whatever their capitals and spaces.
 std::string keyOfName(const std::string& name)
@@ -85,12 +94,13 @@ public:
         try {
             const HandIn handIn = readHandIn(readTextFile(file, largestDocument));
             grade.name = trimmed(handIn.name);
-            if (admits(handIn, grade))
-                judge(handIn, grade);
+            if (handIn.assignment == m_fingerprint)
+                enter(handIn, grade);
+            else
+                turnAway(handIn, grade);
         } catch (const InputError& error) {
             grade.status = Grade::Status::Damaged;
-            grade.remark
-                = Place{.line = error.place().line}.before("this is no hand-in that can be read: " + error.cause());
+            grade.remark = whyUnreadable(file, error);
         }
     }
 
@@ -99,47 +109,65 @@ public:
 private:
     const LessonPage& pageAt(int index) const { return m_lesson.pages.at(static_cast<std::size_t>(index)); }
 
-    bool admits(const HandIn& handIn, Grade& grade)
+    void turnAway(const HandIn& handIn, Grade& grade) const
     {
-        if (handIn.assignment != m_fingerprint) {
-            grade.status = Grade::Status::Foreign;
-            grade.remark = handIn.title == m_lesson.title ? "it answers another version of this assignment"
-                                                          : "it answers another assignment, " + inQuotes(handIn.title);
-        } else if (grade.name.empty()) {
-            grade.remark = "it has no name";
-        } else if (const auto [first, isNew] = m_fileOfName.emplace(keyOfName(grade.name), grade.file); !isNew) {
-            grade.status = Grade::Status::Duplicate;
-            grade.remark = fmt::format("{} has this name too, and was graded", first->second);
-        }
-        return grade.status == Grade::Status::Graded;
+        grade.status = Grade::Status::Foreign;
+        grade.remark = handIn.title == m_lesson.title ? "it answers another version of this assignment"
+                                                      : "it answers another assignment, " + inQuotes(handIn.title);
     }
 
-    void judge(const HandIn& handIn, Grade& grade)
+    void enter(const HandIn& handIn, Grade& grade)
     {
+        const auto [first, isNew] = m_fileOfName.emplace(keyOfName(grade.name), grade.file);
+        const bool counts = isNew || grade.name.empty();
+        std::vector<std::string> remarks;
+        if (grade.name.empty())
+            remarks.emplace_back("it has no name");
         for (Gradebook::Task& task : m_book.tasks) {
-            const auto work = handIn.work.find(task.page);
-            grade.points.push_back(0);
-            try {
-                if (work != handIn.work.end() && isRight(task.page, work->second)) {
-                    grade.points.back() = task.points;
-                    ++task.right;
-                }
-            } catch (const InputError& error) {
-                grade.remark
-                    += fmt::format("{}page {}: {}", grade.remark.empty() ? "" : "; ", task.page + 1, error.cause());
-            }
+            const Mark mark = markOf(task.page, handIn);
+            grade.points.push_back(mark.isRight ? task.points : 0);
+            task.right += mark.isRight && counts;
+            if (!mark.remark.empty())
+                remarks.push_back(fmt::format("page {}: {}", task.page + 1, mark.remark));
         }
+        grade.remark = fmt::format("{}", fmt::join(remarks, "; "));
+        if (counts)
+            return;
+        grade.status = Grade::Status::Duplicate;
+        grade.remark = fmt::format("{} has this name too, and was graded. This one would get {}",
+                                   pathText(nativePath(first->second).filename()), grade.total());
+        grade.points.clear();
     }
 
-    bool isRight(int index, const Work& work) const
+    Mark markOf(int index, const HandIn& handIn) const
     {
+        const auto found = handIn.work.find(index);
+        if (found == handIn.work.end())
+            return {false, "not done"};
+        const Work& work = found->second;
         const LessonPage& page = pageAt(index);
         if (!page.challenge.empty())
-            return (work.scenario || !work.sliders.empty()) && judgeInTime(page, attemptOf(page, work), m_job).met;
-        if (page.choices.empty())
-            return answerMatches(work.answer, page.quantity, m_answers.at(index));
-        return work.choice && *work.choice < std::ssize(page.choices)
-            && page.choices[static_cast<std::size_t>(*work.choice)].isRight;
+            return markOfChallenge(page, work);
+        if (!page.choices.empty())
+            return {work.choice && *work.choice < std::ssize(page.choices)
+                    && page.choices[static_cast<std::size_t>(*work.choice)].isRight};
+        if (!numberIn(work.answer, page.quantity))
+            return {false, inQuotes(work.answer) + " is not one number"};
+        return {answerMatches(work.answer, page.quantity, m_answers.at(index))};
+    }
+
+    Mark markOfChallenge(const LessonPage& page, const Work& work) const
+    {
+        try {
+            if (!work.scenario && work.sliders.empty())
+                return {false, "not done"};
+            ChallengeResult result = judgeInTime(page, attemptOf(page, work), m_job);
+            if (result.status.ends_with('.'))
+                result.status.pop_back();
+            return {result.met, result.status};
+        } catch (const InputError& error) {
+            return {false, error.cause()};
+        }
     }
 
     const Lesson& m_lesson;

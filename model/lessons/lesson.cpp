@@ -18,7 +18,6 @@
 #include <algorithm>
 #include <cmath>
 #include <locale>
-#include <sstream>
 #include <unordered_set>
 
 namespace coalescope {
@@ -391,25 +390,6 @@ std::string unmetGoals(const LessonPage& page, const Scenario& attempt, const Jo
                              goal.atMost ? "most" : "least", quantityText(goal.quantity, wanted));
     }
     return unmet;
-}
-
-double toleranceOf(std::string_view quantity)
-{
-    return quantityText(quantity, 1).ends_with('%') ? 0.5 : 0;
-}
-
-bool answerMatches(std::string_view typed, std::string_view quantity, double value)
-{
-    const bool percentage = toleranceOf(quantity) > 0;
-    std::string number(typed);
-    if (percentage)
-        std::replace(number.begin(), number.end(), ',', '.');
-    std::erase_if(number, [](char c) { return c == ',' || c == ' '; });
-    // libc++ would take the first letters of a unit for part of the number.
-    std::istringstream stream(number.substr(0, number.find_first_not_of("0123456789.+-")));
-    stream.imbue(std::locale::classic());
-    double guess = 0;
-    return stream >> guess && std::abs(guess - value) <= toleranceOf(quantity);
 }
 
 } // namespace coalescope

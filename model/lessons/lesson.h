@@ -112,9 +112,5 @@ struct ChallengeResult {
 /// An attempt must run on the page's GPU and touch as many elements, so that deleting the access does not win.
 /// Throws InputError and Cancelled.
 ChallengeResult judgeChallenge(const LessonPage& page, const Scenario& attempt, const Job& job = {});
-/// How far a typed answer may be from the value. Only a percentage may be rounded.
-double toleranceOf(std::string_view quantity);
-/// Whether a typed answer is the value, give or take how it was written or rounded.
-bool answerMatches(std::string_view typed, std::string_view quantity, double value);
 
 } // namespace coalescope

@@ -37,6 +37,19 @@ function showStatus(task, isRight, text) {
 }
 
 /**
+ * As model/lessons/typedanswer.h reads it.
+ * @param {string} typed
+ * @param {boolean} isPercentage
+ * @returns {number} NaN unless it holds exactly one number
+ */
+function numberIn(typed, isPercentage) {
+    const plain = isPercentage ? typed.replace(",", ".") : typed.replace(/(?<=\d)[, ](?=\d{3}(?!\d))/g, "");
+    const [, digits, rest = ""] = /^\D*?(-?(?<!\.)\d+(?:\.\d*)?)(\D*)$/.exec(plain) ?? [];
+    if (/^ *(k|ki?b)\b/i.test(rest)) return Number(digits) * 2 ** 10;
+    return Number(digits) * (/^ *mi?b\b/i.test(rest) ? 2 ** 20 : 1);
+}
+
+/**
  * @param {HTMLFormElement} form
  * @param {Player} player
  */
@@ -55,8 +68,7 @@ function checkQuestion(form, player) {
     form.addEventListener("submit", () => {
         const { value, dataset } = part(form, "[name=answer]", HTMLInputElement);
         const tolerance = Number(dataset.tolerance);
-        const typed = parseFloat(value.replace(/,/g, tolerance ? "." : "").replace(/ /g, ""));
-        const isRight = Math.abs(typed - Number(dataset.value)) <= tolerance;
+                const isRight = Math.abs(numberIn(value, tolerance > 0) - Number(dataset.value)) <= tolerance;
         showStatus(form, isRight, isRight ? "Right." : "Not quite.");
         answer.open = true;
     });
@@ -136,10 +148,14 @@ function keepHomework(form, sections) {
         withStorage((storage, key) => storage.setItem(key, JSON.stringify(handIn())));
     });
     form.addEventListener("submit", () => {
-        const link = document.createElement("a");
+                const open = sections.filter((section) => section.querySelector(".task") && workOn(section).length === 0);
+        const pages = open.map((section) => section.dataset.page).join(", ");
+        if (pages && !confirm(`You have not worked on page ${pages}. Hand in anyway?`)) return;
+const link = document.createElement("a");
         link.href = URL.createObjectURL(new Blob([JSON.stringify(handIn(), null, 2)], { type: "application/json" }));
         link.download = `hand-in ${name.value.trim()}.json`;
         link.click();
+        note.textContent = `Your browser has saved “${link.download}”. Send that file to your teacher.`;
     });
 }
 

@@ -97,6 +97,28 @@ private slots:
                         "2,4,4,1,3,graded,2.json,\n,,4,,,damaged,3.json,");
     }
 
+    void aStudentGoesOnFromAHandInAndLosesNothingByLookingAround()
+    {
+        WindowDriver student;
+        const QString assignment = student.folder.filePath("assignment.coalescope");
+        QCOMPARE(runProgram({"assign", m_lesson, "-o", assignment}).status, 0);
+        student.drop(assignment);
+        student.onFileDialog(asQString(sourcePath("tests/data/homework/hand-in.json")));
+        student.trigger("Continue from a hand-in");
+        QCOMPARE(student.find<QLineEdit>("Your answer")->text(), "8");
+        student.onFileDialog(student.folder.filePath("kept.coalescope"));
+        student.press("Ctrl+S");
+        QVERIFY(student.shows("Your name") && !student.picture().contains("8 sectors"));
+        for (int page = 1; page < 4; ++page)
+            student.click("Next page");
+        student.choose("GPU", "classroom");
+        student.onFileDialog(student.folder.filePath("again.json"));
+        student.click("Hand in…");
+        const QJsonDocument book
+            = runProgram({"grade", m_lesson, student.folder.filePath("again.json"), "--json"}).json();
+        QCOMPARE(book["students"][0]["total"].toInt(), 15);
+    }
+
     void everyFileGetsARowAndNoScoreIsTrusted()
     {
         const QTemporaryDir folder;
@@ -121,6 +143,7 @@ private slots:
             QCOMPARE(book["students"][row]["status"].toString(), status);
             QCOMPARE(book["students"][row++]["total"].toInt(-1), total);
         }
+        VERIFY_CONTAINS(book["students"][1]["remark"].toString(), "would get 15");
         QCOMPARE(book["tasks"][0]["share"].toDouble(), 0.8);
         QCOMPARE(book["tasks"][3]["share"].toDouble(), 0.6);
         VERIFY_CONTAINS(runProgram({"grade", m_lesson, folder.path(), "--csv"}).out,

@@ -12,6 +12,7 @@
 #include "model/lessons/assignment.h"
 #include "model/lessons/lesson.h"
 #include "model/lessons/quantity.h"
+#include "model/lessons/typedanswer.h"
 #include "model/memory/elementtype.h"
 #include "model/memory/rules.h"
 #include "model/scenario/opening.h"

@@ -54,7 +54,9 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
     const bool isChallenge = !page.challenge.empty();
     const Scenario& scenario = key && page.solution ? *page.solution : page.scenario;
     const auto workload = prepareWorkload(scenario.input, scenario.gpu);
-    const Shown shown = workload->show(scenario.selection);
+    const auto given = prepareWorkload(page.scenario.input, page.scenario.gpu);
+    const Shown asked = given->show(page.scenario.selection);
+    const Shown shown = key && page.solution ? workload->show(workload->counterpart(*given, asked)) : asked;
     const auto filled = [&](const std::string& text) { return withoutMarkup(qt(filledText(text, page.scenario))); };
     const QString points
         = page.points ? qt(" (" + counted(static_cast<std::uint64_t>(*page.points), "point") + ')') : QString();
@@ -97,7 +99,13 @@ Scene composeTask(const LessonPage& page, int number, bool key, const Theme& the
     if (!key) {
         const qreal start
             = 2 * paperMargin + sketch.text({2 * paperMargin, y}, "Answer:", type::body, theme.ink) + metrics::space;
-        sketch.line({start, y + metrics::space}, {start + metrics::longestArrows, y + metrics::space}, theme.muted);
+        // A challenge is answered with a line or two of code.
+        const qreal end = isChallenge ? 2 * paperMargin + width : start + metrics::longestArrows;
+        sketch.line({start, y + metrics::space}, {end, y + metrics::space}, theme.muted);
+        if (isChallenge) {
+            y += metrics::laneHeight;
+            sketch.line({start, y + metrics::space}, {end, y + metrics::space}, theme.muted);
+        }
     }
     sketch.scene().size = {paperSize.width(), y + (key ? metrics::space : metrics::transferHeight)};
     return std::move(sketch.scene());

@@ -4,6 +4,7 @@
 #include "model/lessons/course.h"
 #include "model/lessons/quantity.h"
 #include "model/lessons/slidersolution.h"
+#include "model/lessons/typedanswer.h"
 #include "model/support/error.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"

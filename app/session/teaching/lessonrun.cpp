@@ -4,6 +4,7 @@
 #include "app/session/teaching/lessonprogress.h"
 #include "model/lessons/course.h"
 #include "model/lessons/quantity.h"
+#include "model/lessons/typedanswer.h"
 #include "views/scene/qttext.h"
 
 #include <QScopedValueRollback>
@@ -12,6 +13,7 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -46,9 +48,13 @@ LessonRun::LessonRun(Workspace& workspace)
             setStatus("Not yet. The input has an error.");
         }
     });
-    // What the user opens or saves is no page of a lesson, to be left behind at the next turn.
     connect(&workspace.document, &Document::changed, this, &LessonRun::keepAttempt);
-    connect(&workspace.document, &Document::pathSet, this, &LessonRun::stop);
+    // What the user opens or saves is no page of a lesson, to be left behind at the next turn. Homework is never left
+    // behind, so it goes on.
+    connect(&workspace.document, &Document::pathSet, this, [this] {
+        if (!m_homework)
+            stop();
+    });
     connect(&workspace.document, &Document::replaced, this, [this] {
         if (!m_turning)
             stop();
@@ -114,13 +120,35 @@ void LessonRun::typeAnswer(const QString& answer)
         m_homework->setWork(m_page, {answer.trimmed().toStdString()});
 }
 
+void LessonRun::continueFrom(const HandIn& handIn)
+{
+    if (handIn.assignment != m_homework->handIn().assignment)
+        throw InputError("it answers another assignment, or another version of this one");
+    std::map<int, Work> taken = handIn.work;
+    for (auto& [index, work] : taken) {
+        if (index >= std::ssize(m_lesson->pages))
+            throw InputError("it answers a page that the assignment does not have");
+        if (!work.sliders.empty())
+            work = {.scenario = attemptOf(m_lesson->pages[static_cast<std::size_t>(index)], work)};
+    }
+    // What was done here stays.
+    for (const auto& [index, work] : taken) {
+        if (m_homework->workOn(index) == Work())
+            m_homework->setWork(index, work);
+    }
+    if (m_homework->handIn().name.empty())
+        m_homework->setName(qt(handIn.name));
+    openPage(false);
+}
+
 void LessonRun::keepAttempt()
 {
     if (!m_homework || m_turning || page().challenge.empty())
         return;
-    // Undo may lead back to another page, which is no attempt at this one.
+    // Undo may lead back to another page, and a look at another tab or GPU is no attempt either.
     const Scenario attempt = selfContained(m_workspace.document.scenario());
-    if (m_workspace.document.undoStack().index() < m_firstEdit)
+    if (m_workspace.document.undoStack().index() < m_firstEdit || attempt.input.kind != page().scenario.input.kind
+        || attempt.gpu != page().scenario.gpu)
         return;
     m_homework->setWork(m_page, attempt.input == page().scenario.input ? Work() : Work{.scenario = attempt});
 }
@@ -182,6 +210,8 @@ void LessonRun::openPage(bool isFirst)
     m_workspace.view.setCostHidden(!page().question.empty());
     // Undo brings back what the student did on the page before.
     Document& document = m_workspace.document;
+    if (m_homework)
+        document.letGoOfFile();
     if (!isFirst && document.undoStack().count() > 0)
         document.moveOn("Turn the page", work.scenario.value_or(page().scenario));
     else
@@ -224,6 +254,9 @@ bool LessonRun::awaitsAnswer() const
 
 QString LessonRun::feedback(const QString& guess) const
 {
+    if (m_homework && page().choices.empty() && !page().question.empty() && !guess.isEmpty()
+        && std::ranges::none_of(guess, [](QChar c) { return c.isDigit(); }))
+        return "Answer with one number, in digits.";
     if (!m_words || page().question.empty() || m_homework)
         return m_status;
     if (m_chosen && !page().choices[static_cast<std::size_t>(*m_chosen)].isRight) {
@@ -237,7 +270,9 @@ QString LessonRun::feedback(const QString& guess) const
             + m_words->explanation;
 
     QString opening = "Not " + guess + ", but ";
-    if (answerMatches(guess.toStdString(), page().quantity, m_words->answer))
+    if (!guess.isEmpty() && !numberIn(guess.toStdString(), page().quantity))
+        opening = "That is not one number. The answer is ";
+    else if (answerMatches(guess.toStdString(), page().quantity, m_words->answer))
         opening = "Right: ";
     else if (guess.isEmpty())
         opening = "The answer is ";
@@ -253,7 +288,9 @@ void LessonRun::judge()
         return;
     m_judgeJob.start([this, shown = page(), attempt = m_workspace.evaluator.scenario()](const Job& job,
                                                                                         const LatestJob::Post& post) {
-        post([this, result = judgeChallenge(shown, attempt, {job.cancel})] {
+        post([this, attempt, result = judgeChallenge(shown, attempt, {job.cancel})] {
+            if (result.met && m_homework && attempt.input.kind != page().scenario.input.kind)
+                m_homework->setWork(m_page, {.scenario = selfContained(attempt)});
             if (result.met)
                 m_workspace.view.setFixesHidden(false);
             setStatus(result.met ? "Solved. " + m_words->explanation : "Not yet. " + qt(result.status));

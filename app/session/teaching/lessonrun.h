@@ -63,6 +63,8 @@ public:
     /// Null unless the lesson is an assignment. There, answers are kept and never marked.
     Homework* homework() const { return m_homework.get(); }
     void typeAnswer(const QString& answer);
+    /// Takes up the work of a hand-in, such as one that was saved on a web page. Throws InputError.
+    void continueFrom(const HandIn& handIn);
     /// What to tell a student who has typed `guess`, or who is working on the challenge. Often empty.
     QString feedback(const QString& guess) const;
 

@@ -71,6 +71,13 @@ std::optional<FigureSource> ExportController::pictureOnShow()
     std::optional<FigureSource> source = m_stage.figure();
     if (!source)
         emit m_workspace.view.message("There is no picture to export.");
+    if (source && m_workspace.view.costHidden()) {
+        source->sceneAt = [plain = source->sceneAt](PictureState state, const FigureParts& parts, const Theme& theme,
+                                                    const QSizeF& room) {
+            state.hideCost = true;
+            return plain(state, parts, theme, room);
+        };
+    }
     return source;
 }
 

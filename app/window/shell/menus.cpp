@@ -1,5 +1,7 @@
 #include "app/window/shell/menus.h"
 
+#include "app/session/document/recentfiles.h"
+#include "app/window/dialogs/dialogs.h"
 #include "app/window/files/exportcontroller.h"
 #include "app/window/files/opendialogs.h"
 #include "app/window/results/drawer.h"
@@ -24,6 +26,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -216,6 +219,18 @@ private:
         m_gallery = add(menu, "&Examples and lessons…", {{"Ctrl+K"}}, [=] { window->showGallery(); });
         add(menu, "&Build a lesson…", {{"Ctrl+Shift+B"}}, [=] { window->showLessonBuilder(); });
         addHandOutMenu(menu->addMenu("Hand &out"));
+        QAction* resume = add(menu, "&Continue from a hand-in…", {}, [=] {
+            DialogPrompts prompts(window);
+            if (const QString path
+                = QFileDialog::getOpenFileName(window, "Your hand-in", lastFolder(), "Hand-ins (*.json)");
+                !path.isEmpty())
+                window->session().continueFromHandIn(path, prompts);
+        });
+        resume->setEnabled(false);
+        const LessonRun* run = &m_window.session().lesson;
+        const auto offerResume = [=] { resume->setEnabled(run->homework()); };
+        QObject::connect(run, &LessonRun::pageOpened, resume, offerResume);
+        QObject::connect(run, &LessonRun::runningChanged, resume, offerResume);
         add(menu, "&Grade hand-ins…", {}, [=] { GradeDialog(window->session().lesson.lesson(), window).exec(); });
         menu->addSeparator();
         m_present = add(menu, "&Present", {Qt::Key_F5, Qt::Key_F11, {"Shift+F5"}},

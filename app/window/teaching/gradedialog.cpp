@@ -25,6 +25,7 @@
 #include <QTableView>
 #include <QVBoxLayout>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -47,6 +48,7 @@ void showRows(QTableView* table, const TextRows& rows)
             model->setHorizontalHeaderItem(column, items[column]);
     }
     table->resizeColumnsToContents();
+    table->resizeRowsToContents();
 }
 
 } // namespace
@@ -71,6 +73,7 @@ GradeDialog::GradeDialog(const Lesson* lesson, QWidget* parent)
         table->setModel(new QStandardItemModel(table));
         table->setEditTriggers(QAbstractItemView::NoEditTriggers);
         table->horizontalHeader()->setStretchLastSection(true);
+        table->setWordWrap(true);
     }
     for (QLabel* name : {m_lessonName, m_folderName})
         name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -147,6 +150,14 @@ void GradeDialog::showBook(std::optional<Gradebook> book, const QString& status)
     m_status->setText(status);
     m_save->setEnabled(m_book.has_value());
     showRows(m_students, m_book ? gradeRows(*m_book) : TextRows());
+    // The remark explains the total, so it must not lie out of sight behind many pages.
+    if (QHeaderView* header = m_students->horizontalHeader(); m_book) {
+        constexpr int afterTotal = 3;
+        const int remark = header->count() - 1;
+        header->moveSection(remark, afterTotal);
+        header->resizeSection(remark, std::min(header->sectionSize(remark), width() / 3));
+        m_students->resizeRowsToContents();
+    }
     showRows(m_shares, m_book ? shareRows(*m_book) : TextRows());
 }
 

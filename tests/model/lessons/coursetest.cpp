@@ -1,5 +1,6 @@
 #include "model/lessons/course.h"
 #include "model/lessons/quantity.h"
+#include "model/lessons/typedanswer.h"
 #include "model/scenario/scenariofile.h"
 #include "model/text/words.h"
 #include "tests/support/scenarios.h"
@@ -111,6 +112,12 @@ private slots:
         QVERIFY(answerMatches("160 B", "bytes_moved", 160));
         QVERIFY(answerMatches("2 each", "cost", 2));
         QVERIFY(answerMatches("17", "efficiency", 16.67));
+        QVERIFY(answerMatches("= 8.", "cost", 8));
+        QVERIFY(answerMatches("about 33%", "efficiency", 33.3));
+        QVERIFY(answerMatches("1 KiB", "bytes_moved", 1024));
+        QVERIFY(answerMatches("1 024", "bytes_moved", 1024));
+        for (const char* wrong : {"8/2", "8 or 4", "8 KiB", "-8", ".8", "8,0", "0x8", "eight"})
+            QVERIFY2(!answerMatches(wrong, "cost", 8), wrong);
         QVERIFY(!answerMatches("4", "cost", 5));
         QVERIFY(!answerMatches("", "conflicts", 0));
     }
@@ -173,3 +180,4 @@ COALESCOPE_SUITE(CourseTest)
 } // namespace coalescope::test
 
 #include "coursetest.moc"
+#include "model/lessons/typedanswer.h"

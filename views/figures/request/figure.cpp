@@ -299,6 +299,9 @@ Scene composeFigure(const std::vector<Picture>& pictures, const PictureState& fr
         text.detail
             = (parts.titleText.isEmpty() && parts.title ? "" : text.headline + " · ") + qt(first.diagnosis.summary);
     }
+    // A step's heading has taken the place of the line that names the request.
+    if (parts.stepNumber && !several && !secret)
+        text.legend.push_back({LegendItem::Swatch::None, {}, identityOf(first)});
     Scene scene = composePage(text, parts, theme, room,
                               [&](const QSizeF& body) { return PaneStack(panes, theme, body).compose(); });
     if (frame.drag) {
