@@ -68,7 +68,7 @@ function checkQuestion(form, player) {
     form.addEventListener("submit", () => {
         const { value, dataset } = part(form, "[name=answer]", HTMLInputElement);
         const tolerance = Number(dataset.tolerance);
-                const isRight = Math.abs(numberIn(value, tolerance > 0) - Number(dataset.value)) <= tolerance;
+        const isRight = Math.abs(numberIn(value, tolerance > 0) - Number(dataset.value)) <= tolerance;
         showStatus(form, isRight, isRight ? "Right." : "Not quite.");
         answer.open = true;
     });
@@ -148,10 +148,10 @@ function keepHomework(form, sections) {
         withStorage((storage, key) => storage.setItem(key, JSON.stringify(handIn())));
     });
     form.addEventListener("submit", () => {
-                const open = sections.filter((section) => section.querySelector(".task") && workOn(section).length === 0);
+        const open = sections.filter((section) => section.querySelector(".task") && workOn(section).length === 0);
         const pages = open.map((section) => section.dataset.page).join(", ");
         if (pages && !confirm(`You have not worked on page ${pages}. Hand in anyway?`)) return;
-const link = document.createElement("a");
+        const link = document.createElement("a");
         link.href = URL.createObjectURL(new Blob([JSON.stringify(handIn(), null, 2)], { type: "application/json" }));
         link.download = `hand-in ${name.value.trim()}.json`;
         link.click();

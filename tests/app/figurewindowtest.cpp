@@ -77,6 +77,19 @@ private slots:
         QCOMPARE(runProgram(check).status, 0);
     }
 
+    void panesShowTheFirstOnesWorstAccessAndTheirOwnValues()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("panes.svg");
+        QStringList words
+            = QString("render --example transpose-tiled --and --example transpose-padded --note bank:0=Here -o")
+                  .split(' ');
+        QCOMPARE(runProgram(words << path).status, 0);
+        const std::string svg = fileText(path.toStdString());
+        for (const char* text : {"32 wavefronts", "(b) · PAD = 1 · Load tile[x][y]", "Note on bank 0@2"})
+            VERIFY_CONTAINS(svg, text);
+    }
+
     void panesHaveTheirOwnInputsAndTitles()
     {
         const QTemporaryDir folder;

@@ -186,12 +186,12 @@ test("work on an assignment survives a reload, and its hand-in is graded", () =>
 
         await page.reload();
         await next.waitFor();
-                const asked = page.waitForEvent("dialog").then((dialog) => dialog.accept().then(() => dialog.message()));
-const saved = page.waitForEvent("download");
+        const asked = page.waitForEvent("dialog").then((dialog) => dialog.accept().then(() => dialog.message()));
+        const saved = page.waitForEvent("download");
         await page.getByRole("button", { name: "Save my hand-in" }).click();
         await (await saved).saveAs(join(folder, "hand-in.json"));
-                assert.match(await asked, /not worked on page 4\./);
-const [, row] = coalescope("grade", lesson, "hand-in.json", "--csv").split("\n");
+        assert.match(await asked, /not worked on page 4\./);
+        const [, row] = coalescope("grade", lesson, "hand-in.json", "--csv").split("\n");
         assert.equal(row, `"'=1+1",6,15,2,0,4,0,graded,hand-in.json,page 4: not done`);
     });
 });

@@ -68,7 +68,7 @@ QString actionOf(const LaunchMoment& moment)
         {verb + label + (condition.empty() ? "" : " if " + qt(condition)), walk.empty() ? "" : "the warp " + qt(walk)});
 }
 
-QString whereOf(const LaunchMoment& moment)
+QString whereOf(const LaunchMoment& moment, bool withValues = true)
 {
     const LaunchReplay& replay = moment.replay;
     const Kernel* kernel = replay.exhibit.workload->kernel();
@@ -77,7 +77,8 @@ QString whereOf(const LaunchMoment& moment)
     return joinedWords(
         {kernel && kernel->grid.volume() > 1 ? "block " + qt(positionText(kernel->grid, replay.position().block)) : "",
          hasWarps ? QString("warp %1").arg(moment.lead->issued.position.warp) : "",
-         moment.lead ? qt(countersText(replay, moment.lead->issued)) : "", qt(replay.exhibit.shown.values)});
+         moment.lead ? qt(countersText(replay, moment.lead->issued)) : "",
+         withValues ? qt(replay.exhibit.shown.values) : ""});
 }
 
 /// "so far 45 sectors", for the global memory of the warp or block that is followed.
@@ -106,11 +107,12 @@ public:
     {
     }
 
-    Scene compose(const QSizeF& room, bool isCompared) &&
+    /// `ownValues` are those of a comparison's pane, if the other panes do not share them.
+    Scene compose(const QSizeF& room, bool isCompared, const QString& ownValues) &&
     {
         const bool isNatural = room.height() <= 0;
         m_sketch.beginPart("heading");
-        const qreal headingHeight = drawHeading(room, isCompared);
+        const qreal headingHeight = drawHeading(room, isCompared, ownValues);
         const qreal memory = memoryHeight(room.height(), isCompared);
         QRectF rest(0, headingHeight, room.width(),
                     isNatural ? 0 : std::max(room.height() - headingHeight - memory, metrics::hair));
@@ -185,7 +187,7 @@ private:
     }
 
     /// Returns its height.
-    qreal drawHeading(const QSizeF& room, bool isCompared)
+    qreal drawHeading(const QSizeF& room, bool isCompared, const QString& ownValues)
     {
         const qreal width = room.width();
         const Theme& theme = m_moment.theme;
@@ -197,7 +199,7 @@ private:
         QString right
             = textWidth(left + tally + gpu, type::section) + metrics::margin < width ? joinedWords({tally, gpu}) : gpu;
         if (isCompared) {
-            left = joinedWords({qt(exhibit.role.empty() ? exhibit.gpu : exhibit.role), actionOf(m_moment)});
+            left = joinedWords({qt(exhibit.role.empty() ? exhibit.gpu : exhibit.role), ownValues, actionOf(m_moment)});
             right = tally;
         }
         const TextStyle& style = isCompared ? type::paneTitle : type::section;
@@ -327,7 +329,11 @@ Scene composeLaunchView(const LaunchPanes& panes, const PictureState& state, con
     const LaunchMoment moment(live, state, theme);
     const bool isCompared = panes.replays.size() > 1;
     const QString headline = headlineOf(panes, moment);
-    PageText text{headline, isCompared ? joinedWords({whereOf(moment), qt(live.exhibit.gpu)}) : actionOf(moment),
+    const bool shareValues = std::ranges::all_of(panes.replays, [&](const LaunchReplay& replay) {
+        return replay.exhibit.shown.values == live.exhibit.shown.values;
+    });
+    PageText text{headline,
+                  isCompared ? joinedWords({whereOf(moment, shareValues), qt(live.exhibit.gpu)}) : actionOf(moment),
                   launchLegend(panes, moment)};
     text.description = joinedWords({headline, actionOf(moment), whereOf(moment)}) + ". "
         + (moment.showsCost() ? qt(moment.diagnosis.why) : "");
@@ -343,7 +349,9 @@ Scene composeLaunchView(const LaunchPanes& panes, const PictureState& state, con
             const qreal share = body.height() > 0
                 ? std::max((body.height() - y) / static_cast<qreal>(panes.replays.size() - index), metrics::hair)
                 : 0;
-            const Scene pane = LaunchPane(paneMoment, parts).compose({body.width(), share}, isCompared);
+            const Scene pane = LaunchPane(paneMoment, parts)
+                                   .compose({body.width(), share}, isCompared,
+                                            shareValues ? QString() : qt(paneMoment.replay.exhibit.shown.values));
             scene.append(pane, {0, y}, static_cast<int>(index));
             y += pane.size.height();
         }

@@ -227,8 +227,12 @@ private:
         const QColor strongInk = served > 0.5 ? m_theme.onColour : mixed(colour, m_theme.ink, 0.25);
         const QColor ink = strength < 0.6 ? m_theme.ink : strongInk;
         const QStringList labels = laneLabels(run.lanes);
-        if (!(m_listLanes && m_sketch.fit(box, labels, type::chip, ink))
-            && !m_sketch.fit(box, {labels.back()}, type::chip, ink, type::smallest))
+        // Where two digits must stand upright, one digit does too, so that a row reads one way.
+        const bool isSlim = m_service.warpSize > 10
+            && box.width() < textWidth("20", type::chip.sized(type::smallest)) + metrics::hair;
+        if (isSlim
+            || (!(m_listLanes && m_sketch.fit(box, labels, type::chip, ink))
+                && !m_sketch.fit(box, {labels.back()}, type::chip, ink, type::smallest)))
             m_sketch.fitUpright(box, labels.back(), type::chip, ink);
     }
 
