@@ -38,7 +38,7 @@ coalescope_folder(coalescope_model relayout relayout.cpp swizzle.cpp)
 coalescope_folder(coalescope_model explain
     bankdiagnosis.cpp diagnosis.cpp keyfigures.cpp steps.cpp transferdiagnosis.cpp)
 coalescope_folder(coalescope_model program/ir
-    builder.cpp buildercontrol.cpp buildervariables.cpp kernel.cpp parameters.cpp scalar.cpp source.cpp)
+    builder.cpp buildercontrol.cpp buildervariables.cpp kernel.cpp launchline.cpp parameters.cpp scalar.cpp source.cpp)
 coalescope_folder(coalescope_model program/passes
     atomics.cpp doubts.cpp finish.cpp forwarding.cpp linearforms.cpp merge.cpp optimizer.cpp pitches.cpp sites.cpp)
 coalescope_folder(coalescope_model program/proof
@@ -49,9 +49,18 @@ coalescope_folder(coalescope_model program/run
 coalescope_folder(coalescope_model frontends/layout
     cutealgebra.cpp cutereader.cpp cutevalue.cpp layoutcursor.cpp readlayout.cpp tilelayout.cpp tritonattribute.cpp
     tritonreader.cpp tritonshared.cpp tritonthreads.cpp writelayout.cpp)
-coalescope_folder(coalescope_model frontends/ptx instruction.cpp)
+coalescope_folder(coalescope_model frontends/ptx/syntax
+    declarations.cpp module.cpp namescopes.cpp parser.cpp tokens.cpp)
+coalescope_folder(coalescope_model frontends/ptx/semantics
+    atomicrules.cpp bitinstructions.cpp copies.cpp effect.cpp fragments.cpp lanegroups.cpp numberinstructions.cpp
+    operation.cpp thread.cpp warpinstructions.cpp)
+coalescope_folder(coalescope_model frontends/ptx/flow flowgraph.cpp inliner.cpp pointers.cpp registeruses.cpp)
+coalescope_folder(coalescope_model frontends/ptx/lower
+    accesses.cpp arguments.cpp arrays.cpp control.cpp lowering.cpp memoryvalues.cpp names.cpp registers.cpp
+    signature.cpp sourcelines.cpp)
+coalescope_folder(coalescope_model frontends/ptx compile.cpp kernelchoice.cpp)
 coalescope_folder(coalescope_model frontends/cuda/syntax
-    keywords.cpp lexer.cpp literal.cpp lookahead.cpp nodeviews.cpp parsedeclaration.cpp parseexpression.cpp
+    keywords.cpp lexer.cpp literal.cpp lookahead.cpp nodeviews.cpp opencl.cpp parsedeclaration.cpp parseexpression.cpp
     parselaunch.cpp parser.cpp parsestatement.cpp parsetype.cpp prelude.cpp tokencursor.cpp)
 coalescope_folder(coalescope_model frontends/cuda/preprocess includes.cpp macros.cpp preprocessor.cpp)
 coalescope_folder(coalescope_model frontends/cuda/context
@@ -64,11 +73,12 @@ coalescope_folder(coalescope_model frontends/cuda/lower
     calls.cpp constants.cpp conversions.cpp expressions.cpp identifiers.cpp initializers.cpp inliner.cpp loops.cpp
     lowering.cpp operators.cpp statements.cpp variables.cpp)
 coalescope_folder(coalescope_model frontends/cuda/library
-    atomicintrinsics.cpp coordinates.cpp cudalibrary.cpp groupintrinsics.cpp inlineptx.cpp integerintrinsics.cpp
-    mathintrinsics.cpp memoryintrinsics.cpp namedconstants.cpp warpintrinsics.cpp)
+    atomicintrinsics.cpp coordinates.cpp copyintrinsics.cpp cudalibrary.cpp fragmentintrinsics.cpp groupintrinsics.cpp
+    inlineptx.cpp integerintrinsics.cpp mathintrinsics.cpp memoryintrinsics.cpp namedconstants.cpp openclintrinsics.cpp
+    warpintrinsics.cpp)
 coalescope_folder(coalescope_model frontends/cuda/host
     entryarguments.cpp hostlaunch.cpp hostvalues.cpp launchers.cpp launchreader.cpp)
-coalescope_folder(coalescope_model frontends/cuda compile.cpp kernelchoice.cpp launchline.cpp)
+coalescope_folder(coalescope_model frontends/cuda compile.cpp kernelchoice.cpp)
 coalescope_folder(coalescope_model inputs/lanes
     addresslist.cpp barelist.cpp decorations.cpp labelledlist.cpp listnumbers.cpp table.cpp tablelist.cpp)
 coalescope_folder(coalescope_model inputs/trace/bytes bytesource.cpp decompress.cpp input.cpp)
@@ -84,8 +94,8 @@ coalescope_folder(coalescope_model scenario
     arraycontents.cpp figurescenario.cpp framing.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp
     pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp tilejson.cpp)
 coalescope_folder(coalescope_model workloads
-    arrayshape.cpp findshapes.cpp inputtypes.cpp kernelworkload.cpp lanesworkload.cpp relaidkernel.cpp report.cpp
-    starters.cpp tileofarray.cpp tileworkload.cpp traceworkload.cpp workload.cpp)
+    arrayshape.cpp findshapes.cpp inputtypes.cpp kernelinput.cpp kernelworkload.cpp lanesworkload.cpp relaidkernel.cpp
+    report.cpp starters.cpp tileofarray.cpp tileworkload.cpp traceworkload.cpp workload.cpp)
 coalescope_folder(coalescope_model analysis
     bankmap.cpp comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp storedshape.cpp
     sweep.cpp sweeptext.cpp tilestory.cpp touches.cpp unfollowed.cpp variations.cpp verify.cpp)

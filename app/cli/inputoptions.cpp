@@ -184,6 +184,8 @@ void applyRelayouts(Scenario& scenario, const Arguments& arguments)
 void applyToKernel(UserInput& input, const Arguments& arguments)
 {
     applyLaunch(input.kernelOptions, arguments);
+    if (const auto bytes = arguments.integer("shared-bytes", 0, std::numeric_limits<int>::max()))
+        input.kernelOptions.dynamicSharedBytes = static_cast<std::uint64_t>(*bytes);
     SourceContext& context = input.kernelOptions.context;
     for (const QString& definition : arguments.texts("define")) {
         const QString name = definition.section('=', 0, 0);
@@ -227,8 +229,9 @@ constexpr std::array inputOptionsTable{
                     "index when base space op type matrices grid block set contents shape relayout merge",
                     applyToPattern},
     InputOptionsRow{InputKind::Lanes, "address lists", "space op type matrices", applyToLanes},
-    InputOptionsRow{InputKind::Tile, "tiles", "tile use bits space type shape base", applyToTile},
-    InputOptionsRow{InputKind::Kernel, "kernels", "grid block set contents shape relayout merge kernel include define",
+    InputOptionsRow{InputKind::Tile, "tiles", "tile use bits layout space type shape base", applyToTile},
+    InputOptionsRow{InputKind::Kernel, "kernels",
+                    "grid block set contents shape relayout merge kernel include define shared-bytes compile",
                     applyToKernel},
     InputOptionsRow{InputKind::Trace, "traces", "space op kernel relayout", applyToTrace},
 };

@@ -40,6 +40,8 @@ Json accessJson(const AccessReport& access, bool hasMetrics)
         if (!call.file.empty())
             entry["header"] = call.file;
     }
+    if (access.ptxLine > 0)
+        object["ptx_line"] = access.ptxLine;
     if (access.pc)
         object["pc"] = *access.pc;
     object["space"] = nameOf(access.instruction.space);
@@ -92,6 +94,11 @@ Json reportJson(const Report& report)
                          {"l1_miss_bytes", reuse->l1MissBytes},       {"l2_hit_bytes", reuse->l2HitBytes},
                          {"dram_read_bytes", reuse->dramReadBytes},   {"dram_write_bytes", reuse->dramWriteBytes}};
     }
+    for (const BulkCopyReport& copy : report.bulkCopies)
+        root["bulk_copies"].push_back({{"label", copy.label},
+                                       {"line", copy.place.line},
+                                       {"times", copy.times},
+                                       {"bytes", copy.bytes ? Json(*copy.bytes) : Json()}});
     root["accesses"] = Json::array();
     for (const AccessReport& access : report.accesses)
         root["accesses"].push_back(accessJson(access, report.hasProfilerMetrics));

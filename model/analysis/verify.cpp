@@ -28,6 +28,8 @@ cuda::Translation translated(const UserInput& input, const Architecture& gpu)
 {
     if (!typeOf(input).hasSource)
         throw InputError("only kernels compute values, so only they can be compared", {typeOf(input).file(input)});
+    if (typeOf(input).isCompiled())
+        throw InputError("a proof needs the source of a kernel, and this is PTX", {input.sourcePath});
     return placedIn(input.sourcePath, [&] { return typeOf(input).code->translate(input, gpu); });
 }
 

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <locale>
-#include <sstream>
 #include <string>
 
 namespace coalescope {
@@ -56,13 +54,10 @@ std::optional<double> numberIn(std::string_view typed, std::string_view quantity
         rest.remove_prefix(1);
         takeDigits();
     }
-    std::istringstream stream(digits);
-    stream.imbue(std::locale::classic());
-    double number = 0;
-    if (rest.find_first_of(decimalDigits) != std::string_view::npos || typed.substr(0, start).ends_with('.')
-        || !(stream >> number))
+    const std::optional<double> number = parseReal(digits);
+    if (rest.find_first_of(decimalDigits) != std::string_view::npos || typed.substr(0, start).ends_with('.') || !number)
         return std::nullopt;
-    return number * multiplierOf(trimmed(rest));
+    return *number * multiplierOf(trimmed(rest));
 }
 
 double toleranceOf(std::string_view quantity)

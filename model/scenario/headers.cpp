@@ -4,9 +4,12 @@
 #include "model/scenario/headers.h"
 
 #include "model/frontends/cuda/preprocess/includes.h"
+#include "model/frontends/ptx/compile.h"
+#include "model/frontends/ptx/syntax/parser.h"
 #include "model/program/ir/limits.h"
 #include "model/support/paths.h"
 #include "model/text/textfile.h"
+#include "model/text/words.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -47,6 +50,27 @@ public:
         }
     }
 
+    /// The path in the PTX is that of the machine that compiled it, so a copy beside it or in the folders comes first.
+    void followPtx(std::string_view text, const std::string& folder)
+    {
+        m_isPtx = true;
+        m_bytes = 0;
+        for (const std::string& path : sourcePathsOfPtx(text)) {
+            const std::string name = fileNameOf(path);
+            // A stranger's PTX could name any file, and what is read here ends up in saved figures.
+            if (!isOneOf(pathText(nativePath(name).extension()), ".cu .cuh .cpp .cc .c .h .hpp .hip .cl .py"))
+                continue;
+            std::vector<std::string> places;
+            for (const std::string& where : m_folders)
+                places.push_back(resolvedPath(name, where));
+            if (!folder.empty() && !path.starts_with("//"))
+                places.insert(places.end(), {resolvedPath(name, folder), resolvedPath(path, folder)});
+            if (std::ranges::none_of(places, [&](const std::string& place) { return read(name, place); })
+                && m_known.contains(name))
+                m_found[name] = m_known.at(name);
+        }
+    }
+
     Headers found() && { return std::move(m_found); }
 
 private:
@@ -70,13 +94,16 @@ private:
         if (m_bytes + text.size() > ir::limits::sourceBytes / 4 * 3 || m_found.size() >= ir::limits::headers)
             return;
         m_bytes += text.size();
-        follow(m_found[key] = std::move(text), key, folder);
+        m_found[key] = std::move(text);
+        if (!m_isPtx)
+            follow(m_found[key], key, folder);
     }
 
     const std::vector<std::string>& m_folders;
     const Headers& m_known;
     std::size_t m_bytes;
     Headers m_found;
+    bool m_isPtx = false;
 };
 
 } // namespace
@@ -85,7 +112,11 @@ Headers readHeaders(std::string_view source, const std::string& sourcePath, cons
                     const Headers& known)
 {
     HeaderReader reader(folders, known, source.size());
-    reader.follow(source, {}, sourcePath.empty() ? std::string() : folderOf(sourcePath));
+    const std::string folder = sourcePath.empty() ? std::string() : folderOf(sourcePath);
+    if (ptx::isPtx(source))
+        reader.followPtx(source, folder);
+    else
+        reader.follow(source, {}, folder);
     return std::move(reader).found();
 }
 

@@ -158,6 +158,8 @@ void writeOptions(Json& object, const KernelOptions& options)
     }
     for (const auto& [name, contents] : options.contents)
         object["contents"][name] = contentsJson(contents);
+    if (options.dynamicSharedBytes)
+        object["shared_bytes"] = *options.dynamicSharedBytes;
     if (options.merge)
         object["merge"] = true;
     for (const auto& [name, shape] : options.shapes)
@@ -177,6 +179,8 @@ KernelOptions readOptions(const JsonField& object)
         for (const auto& [name, value] : contents->members())
             options.contents[name] = readContents(value);
     }
+    if (const auto bytes = object.find("shared_bytes"))
+        options.dynamicSharedBytes = static_cast<std::uint64_t>(bytes->integer(0, INT32_MAX));
     options.merge = object.booleanOr("merge", false);
     options.shapes = textsByName(object, "shapes");
     options.relayouts = textsByName(object, "relayout");
@@ -271,8 +275,8 @@ Json kernelJson(const UserInput& input, const std::string& folder)
 
 void readKernel(const JsonField& object, UserInput& input)
 {
-    object.allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge", "defines", "headers",
-                      "shapes", "relayout"});
+    object.allowOnly({"path", "source", "name", "grid", "block", "set", "contents", "merge", "shared_bytes", "defines",
+                      "headers", "shapes", "relayout"});
     input.source = readLines(object, "source");
     input.sourcePath = object.textOr("path");
     input.kernelOptions = readOptions(object);

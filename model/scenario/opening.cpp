@@ -4,6 +4,7 @@
 #include "model/scenario/opening.h"
 
 #include "model/frontends/layout/readlayout.h"
+#include "model/frontends/ptx/syntax/parser.h"
 #include "model/inputs/trace/trace.h"
 #include "model/scenario/figurescenario.h"
 #include "model/scenario/headers.h"
@@ -29,7 +30,9 @@ bool mentionsThreads(std::string_view text)
 /// An address list may have a column named threadIdx, or be a C array, but it is never both.
 bool isSurelySource(std::string_view text)
 {
-    return holdsAny(text, {"__global__", "__shared__", "__device__", "__constant__", "// launch:"})
+    return holdsAny(text,
+                    {"__global__", "__shared__", "__device__", "__constant__", "// launch:", "__kernel", "kernel void",
+                     "get_global_id(", "get_local_id("})
         || (mentionsThreads(text) && holdsAny(text, {"];", "] =", "]=", ");", "x;\n"}) && holdsAny(text, {"[", "*"}));
 }
 
@@ -111,6 +114,8 @@ Opened openText(const Input& input, std::string text, const Scenario& current)
 {
     if (trimmed(text).empty())
         throw InputError("there is nothing in it");
+    if (ptx::isPtx(text))
+        return openSource(input, std::move(text), current);
     if (!holdsAny(text, {"__global__", "__shared__", "__device__"}))
         refuseOtherLanguage(text);
     if (looksLikeLayout(text) && !isSurelySource(text) && !holdsStatement(text))

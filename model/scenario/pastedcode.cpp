@@ -32,7 +32,7 @@ constexpr std::array otherLanguages{
                   "SV_GroupThreadID.x"},
     OtherLanguage{"a Metal shader", "[[thread_position [[buffer( metal_stdlib", "thread_position_in_threadgroup"},
     OtherLanguage{"a WGSL shader", "@compute @workgroup_size var<workgroup> var<storage", "local_invocation_id.x"},
-    OtherLanguage{"OpenCL C", "get_local_id( get_global_id( __kernel", "get_local_id(0)"},
+
     OtherLanguage{"SYCL", "nd_item< sycl::", "the local id"},
     OtherLanguage{"Julia", "threadIdx(). CuArray @cuda", "threadIdx().x - 1"},
     OtherLanguage{"Python with Numba", "@cuda.jit cuda.threadIdx cuda.grid(", "cuda.threadIdx.x"},
@@ -94,7 +94,11 @@ void refuseOtherLanguage(std::string_view text)
     for (const OtherLanguage& language : otherLanguages) {
         if (!holdsMark(text, language.marks))
             continue;
-        const std::string thread = language.thread.empty() ? "" : fmt::format(" for {}", language.thread);
+        const std::string thread = fmt::format(" for {}", language.thread);
+        if (language.thread.empty())
+            throw InputError(fmt::format("this looks like {}, which is not read here. Run it once, and open the PTX "
+                                         "that it leaves in its cache, the folder .triton/cache in your home",
+                                         language.name));
         throw InputError(fmt::format("this looks like {}, which is not read here. Write the index of one access as a "
                                      "pattern (--index), with threadIdx.x{}",
                                      language.name, thread));

@@ -8,6 +8,8 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <locale>
+#include <sstream>
 
 namespace coalescope {
 namespace {
@@ -141,6 +143,14 @@ std::string inQuotes(std::string_view text, std::size_t limit)
     std::string shown(text.substr(0, end));
     std::replace_if(shown.begin(), shown.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
     return fmt::format("'{}{}'", shown, end < text.size() ? "…" : "");
+}
+
+std::optional<double> parseReal(std::string_view text)
+{
+    std::istringstream stream(std::string(text.substr(0, text.size() - text.ends_with('f'))));
+    stream.imbue(std::locale::classic());
+    double value = 0;
+    return stream >> value && stream.eof() ? std::optional(value) : std::nullopt;
 }
 
 std::optional<std::int64_t> parseInteger(std::string_view text)

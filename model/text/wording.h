@@ -31,5 +31,7 @@ std::string inQuotes(std::string_view text, std::size_t limit = 40);
 
 /// A whole decimal or 0x number with an optional sign, and nothing else.
 std::optional<std::int64_t> parseInteger(std::string_view text);
+/// The same for a number such as 0.5, 1e-3 or 2.f.
+std::optional<double> parseReal(std::string_view text);
 
 } // namespace coalescope

@@ -2,9 +2,11 @@
 
 #include "model/frontends/cuda/compile.h"
 #include "model/frontends/cuda/translation.h"
+#include "model/frontends/ptx/syntax/parser.h"
 #include "model/memory/elementtype.h"
 #include "model/scenario/laneedits.h"
 #include "model/text/wording.h"
+#include "model/workloads/kernelinput.h"
 #include "model/workloads/kernelworkload.h"
 #include "model/workloads/lanesworkload.h"
 #include "model/workloads/relaidkernel.h"
@@ -84,16 +86,12 @@ std::shared_ptr<const Workload> preparePattern(const UserInput& input, const Arc
 
 std::shared_ptr<const Workload> prepareKernel(const UserInput& input, const Architecture& gpu)
 {
-    Kernel kernel = placedIn(input.sourcePath, [&] {
-        return relaid(compileKernel(input.source, input.kernelOptions, gpu), input.kernelOptions.relayouts);
-    });
+    Kernel kernel = placedIn(input.sourcePath, [&] { return compileText(input.source, input.kernelOptions, gpu); });
     KernelWorkload::Origin origin{.file = input.sourcePath, .shapes = input.kernelOptions.shapes};
     if (!input.kernelOptions.merge) {
         KernelOptions merging = input.kernelOptions;
         merging.merge = true;
-        origin.merged = [source = input.source, merging, gpu] {
-            return relaid(compileKernel(source, merging, gpu), merging.relayouts);
-        };
+        origin.merged = [source = input.source, merging, gpu] { return compileText(source, merging, gpu); };
     }
     return std::make_shared<KernelWorkload>(std::move(kernel), std::move(origin));
 }
@@ -208,6 +206,16 @@ const InputType& typeOf(InputKind kind)
     const InputType& type = inputTypeTable.at(static_cast<std::size_t>(kind));
     assert(type.kind == kind);
     return type;
+}
+
+const InputType& typeOf(const UserInput& input)
+{
+    static const InputType compiled = [] {
+        InputType type = typeOf(InputKind::Kernel);
+        type.code = nullptr;
+        return type;
+    }();
+    return input.kind == InputKind::Kernel && ptx::isPtx(input.source) ? compiled : typeOf(input.kind);
 }
 
 std::shared_ptr<const Workload> prepareWorkload(const UserInput& input, const GpuChoice& gpu)

@@ -59,16 +59,15 @@ struct InputType {
     /// Gives an array another layout, or with an empty text its own again. Null if the input cannot take one.
     void (*setRelayout)(UserInput& input, const std::string& array, const std::string& how) = nullptr;
 
-    bool canBeSwept() const { return code || base; }
+    bool canBeSwept() const { return hasSource || base; }
+    /// Its source is PTX, which no fix can rewrite.
+    bool isCompiled() const { return hasSource && !code; }
 };
 
 /// In the order of InputKind.
 std::span<const InputType> inputTypes();
 const InputType& typeOf(InputKind kind);
-inline const InputType& typeOf(const UserInput& input)
-{
-    return typeOf(input.kind);
-}
+const InputType& typeOf(const UserInput& input);
 
 /// Throws InputError.
 std::shared_ptr<const Workload> prepareWorkload(const UserInput& input, const GpuChoice& gpu);

@@ -1,6 +1,7 @@
 #include "model/workloads/kernelworkload.h"
 
 #include "model/memory/countcache.h"
+#include "model/program/ir/program.h"
 #include "model/program/run/launchwork.h"
 #include "model/text/dim3text.h"
 #include "model/text/wording.h"
@@ -166,20 +167,22 @@ Report KernelWorkload::reportOf(const LaunchTotals& totals, const Job& job) cons
         const AccessSite& site = m_kernel.sites[i];
         const SiteTotals& sums = totals.sites[i];
         const auto id = static_cast<int>(i);
-        report.accesses.push_back({.id = id,
-                                   .kernel = m_kernel.name,
-                                   .label = site.label,
-                                   .place = site.place,
-                                   .instruction = site.instruction,
-                                   .counts = sums.counts,
-                                   .unit = std::string(costUnit(gpu(), site.instruction)),
-                                   .worst = {id, sums.worst},
+        report.accesses.push_back(
+            {.id = id,
+             .kernel = m_kernel.name,
+             .label = site.label,
+             .place = site.place,
+             .instruction = site.instruction,
+             .counts = sums.counts,
+             .unit = std::string(costUnit(gpu(), site.instruction)),
+             .worst = {id, sums.worst},
 
-                                   .part = site.part,
-                                   .parts = site.parts,
-                                   .mergeable = site.mergeable,
-                                   .isInHeader = !m_isOneAccess && !site.place.file.empty(),
-                                   .calls = site.calls});
+             .part = site.part,
+             .parts = site.parts,
+             .mergeable = site.mergeable,
+             .isInHeader = !m_isOneAccess && !site.place.file.empty() && site.place.file != m_kernel.sourceFile,
+             .calls = site.calls,
+             .ptxLine = site.ptxLine});
         judgeByTotals(report.accesses.back());
         if (sums.counts.requests > 0 && sums.worst.occurrence <= latestJudgedOccurrence)
             ++wantedByWarp[{sums.worst.block, sums.worst.warp}];
@@ -195,6 +198,12 @@ Report KernelWorkload::reportOf(const LaunchTotals& totals, const Job& job) cons
                     return --wanted > 0;
                 },
                 {job.cancel});
+    }
+    for (auto site = m_kernel.program->bulkCopies.begin(); const BulkTotals& bulk : totals.bulkCopies) {
+        if (bulk.copies > 0)
+            report.bulkCopies.push_back(
+                {site->label, site->place, bulk.copies, site->hasSize ? std::optional(bulk.bytes) : std::nullopt});
+        ++site;
     }
     complete(report);
     return report;

@@ -26,11 +26,21 @@ struct AccessReport {
     bool isInHeader = false; ///< `place.file` names it
     std::vector<Place> calls; ///< those that led to an access in a function, innermost first
 
+    int ptxLine = 0; ///< 0 unless the input is PTX
+
     /// " from 17", by the call in the kernel itself; empty if the access is not in a function.
     std::string callerText() const { return calls.empty() ? "" : " from " + std::to_string(calls.back().line); }
 
     /// Takes the verdict from the worst request.
     void judge(const Architecture& gpu, const Request& request);
+};
+
+/// What one instruction had the tensor memory accelerator move.
+struct BulkCopyReport {
+    std::string label;
+    Place place;
+    std::uint64_t times = 0;
+    std::optional<std::uint64_t> bytes;
 };
 
 /// The totals of a whole launch, table or trace.
@@ -42,6 +52,7 @@ struct Report {
     std::vector<AccessReport> accesses;
     std::vector<Diagnostic> warnings;
     std::optional<ReuseCounts> reuse;
+    std::vector<BulkCopyReport> bulkCopies; ///< they are in no other count
     bool estimate = false; ///< from a sample of the blocks, or the part of a trace read so far
 
     bool hasProfilerMetrics = false; ///< Nsight Compute can measure these counts on this GPU

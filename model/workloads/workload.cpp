@@ -53,7 +53,7 @@ const Parameter& parameterNamed(const Workload& workload, const std::string& nam
         throw InputError("only patterns and kernels have parameters");
     std::vector<std::string> names;
     for (const Parameter& parameter : workload.kernel()->parameters) {
-        if (parameter.name == name)
+        if (parameter.name == name || parameter.position == name)
             return parameter;
         names.push_back(parameter.name);
     }

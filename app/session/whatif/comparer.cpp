@@ -19,8 +19,8 @@ const UserInput* kernelBefore(const Scenario& scenario)
 {
     for (const Pane& pane : scenario.comparison) {
         if (pane.pinned)
-            return typeOf(*pane.pinned).hasSource && typeOf(scenario.input).hasSource
-                    && pane.pinned->inUse() != scenario.input.inUse()
+            return typeOf(*pane.pinned).hasSource && typeOf(scenario.input).hasSource && typeOf(*pane.pinned).code
+                    && typeOf(scenario.input).code && pane.pinned->inUse() != scenario.input.inUse()
                 ? &*pane.pinned
                 : nullptr;
     }

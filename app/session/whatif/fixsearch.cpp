@@ -49,7 +49,8 @@ void FixSearch::search()
     const Scenario& scenario = m_workspace.evaluator.scenario();
     m_searchedFor = {scenario.input, gpusOf(scenario)};
     if (!typeOf(scenario.input).code && !typeOf(scenario.input).hasTile)
-        return report({}, "A fix needs a pattern, a tile or a kernel. For a shared access here, use Open in Tile.");
+        return report(
+            {}, "A fix needs a pattern, a tile or a kernel's source. For a shared access here, use Open in Tile.");
 
     report({}, "Searching…");
     m_job.start([this, scenario](const Job& job, const LatestJob::Post& post) {

@@ -2,15 +2,16 @@
 
 #include "model/frontends/cuda/host/entryarguments.h"
 #include "model/frontends/cuda/kernelchoice.h"
-#include "model/frontends/cuda/launchline.h"
 #include "model/frontends/cuda/library/cudalibrary.h"
 #include "model/frontends/cuda/syntax/lexer.h"
 #include "model/frontends/cuda/syntax/literal.h"
+#include "model/frontends/cuda/syntax/opencl.h"
 #include "model/frontends/cuda/syntax/parse.h"
 #include "model/frontends/cuda/syntax/prelude.h"
 #include "model/frontends/cuda/translation.h"
 #include "model/memory/elementtype.h"
 #include "model/memory/launchlimits.h"
+#include "model/program/ir/launchline.h"
 #include "model/program/ir/limits.h"
 #include "model/program/passes/finish.h"
 #include "model/text/wording.h"
@@ -135,25 +136,8 @@ FinishOptions finishOptionsFor(const Lowering& lowering)
 void gatherWarnings(Lowering& lowering, Kernel& kernel)
 {
     Compilation& compilation = lowering.compilation;
-    std::vector<Diagnostic>& warnings = lowering.reporter.provisional();
-    for (const auto& given : compilation.options.contents) {
-        const auto isIt = [&](const ArrayInfo& array) { return array.name == given.first; };
-        if (std::none_of(kernel.arrays.begin(), kernel.arrays.end(), isIt))
-            addWarning(warnings,
-                       {Diagnostic::Kind::Remark,
-                        fmt::format("contents were given for {}, which is not an array here", inQuotes(given.first))});
-    }
-    for (const AccessSite& site : kernel.sites) {
-        if (site.acting != ActingLanes::All) {
-            const char* others = site.acting == ActingLanes::First ? "the whole warp" : "all that have its address";
-            addWarning(
-                warnings,
-                {Diagnostic::Kind::Remark,
-                 fmt::format("the compiler lets one lane update {} for {}, so only those lanes are shown and counted",
-                             site.label, others),
-                 site.place});
-        }
-    }
+    noteArraysAndAtomics(kernel, compilation.options);
+    addWarnings(lowering.reporter.provisional(), kernel.warnings);
     lowering.parameterValues.warnOfInvented(kernel.parameters);
     lowering.reporter.confirm();
     kernel.warnings = std::move(compilation.warnings);
@@ -207,6 +191,7 @@ Translation finishTranslation(Lowering& lowering, Kernel kernel, const Node& roo
     }
     gatherWarnings(lowering, kernel);
     addWarnings(kernel.warnings, finished.warnings);
+    kernel.dynamicSharedBytes = needs.dynamicSharedBytes;
     needs.grid = kernel.grid;
     needs.block = kernel.block;
     needs.staticSharedBytes = kernel.sharedBytes;
@@ -232,25 +217,6 @@ Place firstMentionOf(const Unit& unit, std::string_view kernel)
     return place;
 }
 
-void warnOfInventedLaunch(const Unit& unit, Kernel& kernel, bool hasGrid, bool hasBlock)
-{
-    // A block size alone is a whole launch for a kernel that never asks which block it is.
-    const auto& uses = kernel.program->usesBlockIndex;
-    kernel.launchInvented = !hasBlock || (!hasGrid && (uses[0] || uses[1] || uses[2]));
-    if (!kernel.launchInvented)
-        return;
-    std::string_view missing = "launch";
-    if (hasGrid)
-        missing = "block size";
-    else if (hasBlock)
-        missing = "grid";
-    addWarning(kernel.warnings,
-               {Diagnostic::Kind::Invented,
-                fmt::format("the {} is not given, so {} of {} is assumed", missing, hasGrid ? "a block" : "1 block",
-                            counted(kernel.block.volume(), "thread")),
-                firstMentionOf(unit, kernel.name)});
-}
-
 } // namespace
 
 Translation translateKernel(std::string_view source, const KernelOptions& options, const Architecture& gpu)
@@ -259,6 +225,7 @@ Translation translateKernel(std::string_view source, const KernelOptions& option
     Compilation compilation(options, gpu, line.values);
     Unit& unit = *compilation.unit;
     unit.tokens = compilation.preprocessor.run(unit.source->add(source));
+    translateOpenCl(unit, compilation.warnings);
     addPrelude(unit, unit.tokens);
     unit.root = parseFile(unit, unit.tokens);
 
@@ -280,10 +247,12 @@ Translation translateKernel(std::string_view source, const KernelOptions& option
         lowerFragment(lowering);
     }
 
-    Translation translation = finishTranslation(
-        lowering, std::move(kernel), *unit.root,
-        {.dynamicSharedBytes = host.sharedBytes, .boundThreads = function ? boundThreadsOf(unit, *function) : 0});
-    warnOfInventedLaunch(unit, translation.kernel, grid.has_value(), block.has_value());
+    Translation translation
+        = finishTranslation(lowering, std::move(kernel), *unit.root,
+                            {.dynamicSharedBytes = options.dynamicSharedBytes.value_or(host.sharedBytes),
+                             .boundThreads = function ? boundThreadsOf(unit, *function) : 0});
+    noteInventedLaunch(translation.kernel, grid.has_value(), block.has_value(),
+                       grid && block ? Place() : firstMentionOf(unit, translation.kernel.name));
     if (!function && translation.kernel.sites.empty() && translation.kernel.arrays.empty())
         throw InputError("the source has no kernel and no memory access");
     return translation;

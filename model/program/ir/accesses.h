@@ -14,6 +14,7 @@ struct WrittenAccess {
     int array = -1; ///< -1 if it can be any of several
     std::vector<Span> calls; ///< those that led here, innermost first
     CounterNames counters; ///< their values are `b` and `c` of its steps
+    int ptxLine = 0;
 };
 
 /// What is known about one Access step.

@@ -1,5 +1,7 @@
 #include "model/program/ir/builder.h"
 
+#include <fmt/format.h>
+
 #include <cassert>
 
 namespace coalescope::ir {
@@ -120,6 +122,50 @@ Operand Builder::unknown(int cause, Operand a, Operand b)
 {
     return emit({.op = Op::Unknown, .target = cause}, a.isConstant() ? Operand{} : a, b.isConstant() ? Operand{} : b,
                 {}, true);
+}
+
+Operand Builder::random(Operand position, const ArrayContents& contents, const std::string& array)
+{
+    if (contents.low > contents.high)
+        throw InputError(
+            fmt::format("the random contents of {} run from {} down to {}", array, contents.low, contents.high));
+    Operand bits = compute(Op::Scramble, Scalar::U64, position, constant(static_cast<std::int64_t>(contents.seed)));
+    // The count wraps to 0 where every 64-bit value is allowed.
+    if (const std::int64_t choices = addScaled(addScaled(contents.high, contents.low, -1), 1))
+        bits = compute(Op::Rem, Scalar::U64, bits, constant(choices));
+    return compute(Op::Add, Scalar::I64, bits, constant(contents.low));
+}
+
+Operand Builder::pointsInto(Operand pointer, Space space)
+{
+    const Operand middle = compute(Op::Add, Scalar::I64, pointer, constant(regionStart(1) / 2));
+    const Operand region = compute(Op::Shr, Scalar::I64, middle, constant(regionBits));
+    if (space == Space::Global)
+        return compute(Op::LessEqual, Scalar::I64, constant(firstGlobalRegion), region);
+    return compute(Op::Equal, Scalar::I64, constant(regionOf(biasOf(space))), region);
+}
+
+void Builder::doubt(Operand condition, Span span, const Diagnostic& warning)
+{
+    if (condition.is(0))
+        return;
+    std::vector<Diagnostic>& doubts = m_program.doubts;
+    const auto index = std::ranges::find(doubts, warning) - doubts.begin();
+    if (index == std::ssize(doubts))
+        doubts.push_back(warning);
+    // What it depends on moves no address, so the condition's parameters are not passed on.
+    condition.taint = 0;
+    emit({.op = Op::Doubt, .target = static_cast<int>(index), .span = span}, condition);
+}
+
+void Builder::bulkCopy(const std::string& label, std::optional<Operand> bytes, Span span)
+{
+    const BulkCopySite site{label, m_program.source->place(span), bytes.has_value()};
+    std::vector<BulkCopySite>& sites = m_program.bulkCopies;
+    const auto index = std::ranges::find(sites, site) - sites.begin();
+    if (index == std::ssize(sites))
+        sites.push_back(site);
+    emit({.op = Op::BulkCopy, .target = static_cast<int>(index), .span = span}, bytes.value_or(Operand{}));
 }
 
 Operand Builder::atStart(Op op, std::int64_t number, Taint taint)

@@ -66,6 +66,14 @@ public:
     Operand index(Operand base, Operand count, std::int64_t scale);
     Operand select(Operand condition, Operand a, Operand b);
     Operand unknown(int cause, Operand a = {}, Operand b = {});
+    /// The element at `position` of random contents. Throws InputError, naming the array.
+    Operand random(Operand position, const ArrayContents& contents, const std::string& array);
+    /// Whether a generic pointer is one into this space.
+    Operand pointsInto(Operand pointer, Space space);
+    /// The warning is given only if a lane comes here with the condition true.
+    void doubt(Operand condition, Span span, const Diagnostic& warning);
+    /// `bytes` is nothing where a tensor map says what moves.
+    void bulkCopy(const std::string& label, std::optional<Operand> bytes, Span span);
     /// A Given or Special, which is computed before everything else.
     Operand atStart(Op op, std::int64_t number, Taint taint = 0);
     void changeAtStart(Operand given, std::int64_t number);

@@ -1,6 +1,7 @@
 #include "model/program/ir/kernel.h"
 
 #include "model/program/ir/limits.h"
+#include "model/program/ir/program.h"
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
@@ -33,6 +34,47 @@ Kernel kernelWithLaunch(const Architecture& gpu, std::optional<Dim3> grid, std::
         throw InputError(
             fmt::format("the launch has more than the limit of {} threads", grouped(ir::limits::launchThreads)));
     return kernel;
+}
+
+void noteInventedLaunch(Kernel& kernel, bool hasGrid, bool hasBlock, const Place& place)
+{
+    // A block size alone is a whole launch for a kernel that never asks which block it is.
+    const auto& uses = kernel.program->usesBlockIndex;
+    kernel.launchInvented = !hasBlock || (!hasGrid && (uses[0] || uses[1] || uses[2]));
+    if (!kernel.launchInvented)
+        return;
+    std::string_view missing = "launch";
+    if (hasGrid)
+        missing = "block size";
+    else if (hasBlock)
+        missing = "grid";
+    addWarning(kernel.warnings,
+               {Diagnostic::Kind::Invented,
+                fmt::format("the {} is not given, so {} of {} is assumed", missing, hasGrid ? "a block" : "1 block",
+                            counted(kernel.block.volume(), "thread")),
+                place});
+}
+
+void noteArraysAndAtomics(Kernel& kernel, const KernelOptions& options)
+{
+    for (const auto& given : options.contents) {
+        const auto isIt = [&](const ArrayInfo& array) { return array.name == given.first; };
+        if (std::none_of(kernel.arrays.begin(), kernel.arrays.end(), isIt))
+            addWarning(kernel.warnings,
+                       {Diagnostic::Kind::Remark,
+                        fmt::format("contents were given for {}, which is not an array here", inQuotes(given.first))});
+    }
+    for (const AccessSite& site : kernel.sites) {
+        if (site.acting != ActingLanes::All) {
+            const char* others = site.acting == ActingLanes::First ? "the whole warp" : "all that have its address";
+            addWarning(
+                kernel.warnings,
+                {Diagnostic::Kind::Remark,
+                 fmt::format("the compiler lets one lane update {} for {}, so only those lanes are shown and counted",
+                             site.label, others),
+                 site.place});
+        }
+    }
 }
 
 } // namespace coalescope

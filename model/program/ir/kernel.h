@@ -22,6 +22,7 @@ struct Parameter {
     bool invented = false; ///< neither the source nor the user gave it
     bool affectsAddresses = true; ///< false if it cannot reach an address, a size or a condition
     int step = 1; ///< the element size, for a PointerOffset
+    std::string position = {}; ///< in PTX, its other name: "2", or "2+8" inside a struct
 };
 
 /// A scalar inside an array's element, such as "atom[1].x".
@@ -68,6 +69,16 @@ struct AccessSite {
     ActingLanes acting = ActingLanes::All;
     std::vector<Place> calls; ///< those that led to an access in a function, innermost first
     CounterNames counters;
+    int ptxLine = 0; ///< of its first instruction, if the kernel is PTX
+};
+
+/// An instruction that has the tensor memory accelerator move data. No lane has an address in it.
+struct BulkCopySite {
+    std::string label; ///< "global to shared memory"
+    Place place;
+    bool hasSize = true; ///< false where a tensor map says what moves
+
+    bool operator==(const BulkCopySite&) const = default;
 };
 
 struct Program;
@@ -85,8 +96,11 @@ struct Kernel {
     std::string unusedValue;
     std::vector<ArrayInfo> arrays;
     std::vector<AccessSite> sites;
+
+    std::string sourceFile; ///< for PTX with line information: the file that the kernel was written in
     std::vector<AddressMove> moves; ///< of a relayout
     std::uint64_t sharedBytes = 0; ///< statically declared
+    std::uint64_t dynamicSharedBytes = 0;
     std::vector<Diagnostic> warnings;
     std::shared_ptr<const Architecture> gpu;
     std::shared_ptr<const Program> program;
@@ -97,5 +111,9 @@ struct Kernel {
 /// What every front end starts from: a kernel that has only its GPU and its launch. The launch defaults to one warp.
 /// Throws InputError if the GPU cannot run it.
 Kernel kernelWithLaunch(const Architecture& gpu, std::optional<Dim3> grid, std::optional<Dim3> block);
+/// For a finished kernel: warns if a part of its launch matters and was not given.
+void noteInventedLaunch(Kernel& kernel, bool hasGrid, bool hasBlock, const Place& place);
+/// The same for contents that no array has, and for atomics that one lane does for others.
+void noteArraysAndAtomics(Kernel& kernel, const KernelOptions& options);
 
 } // namespace coalescope

@@ -47,6 +47,7 @@ struct KernelOptions {
     SourceContext context;
     std::map<std::string, std::string> shapes; ///< by array name: how to draw it, as "16x32". They change no count
     std::map<std::string, std::string> relayouts; ///< by array name, as `parseRelayout` reads them
+    std::optional<std::uint64_t> dynamicSharedBytes;
     /// Only for a proof: the program then computes all that the kernel stores. An argument that nothing gives a value
     /// stays a symbol, unless it is named here.
     std::optional<std::set<std::string>> keepsValuesWith;

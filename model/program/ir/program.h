@@ -99,6 +99,8 @@ struct Program {
     std::vector<ir::IndexedVariable> variables;
     std::vector<std::vector<std::int64_t>> tables;
     std::vector<ir::UnknownCause> causes; ///< the first is for a variable that was not followed
+    std::vector<Diagnostic> doubts; ///< without their places, which the steps have
+    std::vector<BulkCopySite> bulkCopies;
     std::vector<std::string> functions; ///< the names of those that are applied
     std::array<bool, 3> usesBlockIndex{};
     bool followsSharedValues = false; ///< so a warp cannot be run without the others of its block

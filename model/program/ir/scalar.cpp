@@ -82,6 +82,15 @@ std::uint64_t dividedResult(Op op, Scalar type, std::int64_t a, std::int64_t b)
     return static_cast<std::uint64_t>(op == Op::Div ? a / b : a % b);
 }
 
+/// The upper half of the product of two 64-bit numbers.
+std::uint64_t highProduct(std::uint64_t x, std::uint64_t y, bool areSigned)
+{
+    const auto low = [](std::uint64_t value) { return value & UINT32_MAX; };
+    const std::uint64_t middle = (x >> 32) * low(y) + (low(x) * low(y) >> 32);
+    const std::uint64_t high = (x >> 32) * (y >> 32) + (middle >> 32) + ((low(middle) + low(x) * (y >> 32)) >> 32);
+    return areSigned ? high - (x >> 63) * y - (y >> 63) * x : high;
+}
+
 std::uint64_t integerResult(Op op, Scalar type, std::int64_t a, std::int64_t b)
 {
     const auto x = static_cast<std::uint64_t>(a);
@@ -109,7 +118,7 @@ std::uint64_t integerResult(Op op, Scalar type, std::int64_t a, std::int64_t b)
     case Op::LessEqual: return less || a == b;
     case Op::Equal: return a == b;
     case Op::NotEqual: return a != b;
-    case Op::MulHigh: return x * y >> 32;
+    case Op::MulHigh: return bits == 64 ? highProduct(x, y, isSigned(type)) : x * y >> bits;
     case Op::PopCount: return static_cast<std::uint64_t>(std::popcount(x));
     case Op::LeadingZeros: return static_cast<std::uint64_t>(std::countl_zero(x)) - (64 - bits);
     case Op::Reverse: {

@@ -69,6 +69,8 @@ enum class Op : std::uint8_t {
     Read, ///< the value at address `a`, in array `target` unless that is -1; `b` where the address is a variable's
     Write, ///< `b` to address `a`
     Update, ///< the same for an atomic, which combines the two by the Op that is `number`
+    Doubt, ///< reports entry `target` of the program's doubts if `a` is true, or not known, in an active lane
+    BulkCopy, ///< each active lane starts a copy of `a` bytes, which makes no request; `target` says which
     Access, ///< at address `a + number`; `target` is its note and, once linked, its site; `b` and `c` count loops
     Barrier,
     Fence, ///< accesses are not merged across it. In a proof, `number` is 1 where a warp's lanes meet

@@ -33,6 +33,14 @@ Span Source::add(std::string_view text, std::string_view file)
     return {begin, static_cast<std::uint32_t>(begin + text.size())};
 }
 
+Span Source::mention(const Place& place)
+{
+    const auto begin = static_cast<std::uint32_t>(m_text.size());
+    m_text += '\n';
+    m_mentioned[begin] = place;
+    return {begin, begin};
+}
+
 std::string Source::label(Span span) const
 {
     constexpr std::size_t longest = 120;
@@ -57,6 +65,8 @@ int Source::characters(std::uint32_t begin, std::uint32_t end) const
 
 Place Source::place(Span span) const
 {
+    if (const auto mentioned = m_mentioned.find(span.begin); mentioned != m_mentioned.end())
+        return mentioned->second;
     const auto next = std::upper_bound(m_lineStarts.begin(), m_lineStarts.end(), span.begin);
     const auto line = static_cast<std::size_t>(next - m_lineStarts.begin() - 1);
     const Part& part = *std::find_if(m_parts.rbegin(), m_parts.rend(), [&](auto& p) { return p.firstLine <= line; });

@@ -3,6 +3,7 @@
 #include "model/support/error.h"
 
 #include <algorithm>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,8 @@ public:
     /// Throws InputError if the text is too long.
     Span add(std::string_view text, std::string_view file = {});
 
+    /// A span that has no text, for a place in a file that may not be here.
+    Span mention(const Place& place);
     std::string_view text(Span span) const
     {
         return std::string_view(m_text).substr(span.begin, span.end - span.begin);
@@ -49,6 +52,7 @@ private:
     std::vector<std::uint32_t> m_innerBytes; ///< those that continue a UTF-8 character
     std::vector<std::uint32_t> m_lineStarts;
     std::vector<Part> m_parts;
+    std::map<std::uint32_t, Place> m_mentioned;
 };
 
 } // namespace coalescope::ir

@@ -59,7 +59,7 @@ public:
             if (step.op == Op::SharedWrite || step.op == Op::SharedForget)
                 m_sharedWrites[step.target].push_back(i);
             const bool stores = step.op == Op::Write || step.op == Op::Update;
-            if (step.op == Op::Access || step.op == Op::Barrier || (step.op == Op::Fence && step.number) || stores
+            if ((step.op >= Op::Doubt && step.op <= Op::Barrier) || (step.op == Op::Fence && step.number) || stores
                 || endless || (keepDivisions && mayTrap(step, m_constants)))
                 markStep(i);
             if (opensConstruct(step.op))

@@ -37,6 +37,7 @@ std::vector<AccessSite> assignSites(Program& program, const AccessLog& log)
                              isSplit ? part++ : 0, isSplit ? static_cast<int>(found[index].size()) : 1, entry.mergeable,
                              *entry.acting});
             sites.back().counters = access.counters;
+            sites.back().ptxLine = access.ptxLine;
             for (const Span call : access.calls)
                 sites.back().calls.push_back(program.source->place(call));
         }

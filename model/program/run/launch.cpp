@@ -110,6 +110,8 @@ public:
             for (auto count : allCounts)
                 site.counts.*count = scaledCount(site.counts.*count, all, m_blocks);
         }
+        for (BulkTotals& bulk : m_totals.bulkCopies)
+            bulk = {scaledCount(bulk.copies, all, m_blocks), scaledCount(bulk.bytes, all, m_blocks)};
         m_totals.warnings = m_findings.warnings(m_kernel);
         m_totals.blocksRun = m_blocks == m_distinct.volume() ? all : m_blocks;
         if (m_totals.blocksRun < all)
@@ -187,6 +189,11 @@ private:
     {
         const std::lock_guard lock(m_mutex);
         m_findings.merge(machine.findings());
+        m_totals.bulkCopies.resize(m_kernel.program->bulkCopies.size());
+        for (auto sum = m_totals.bulkCopies.begin(); const BulkTotals& part : machine.bulkCopies()) {
+            sum->copies += part.copies;
+            (sum++)->bytes += part.bytes;
+        }
         auto sum = m_totals.sites.begin();
         for (const SiteTotals& part : machine.totals()) {
             const std::uint64_t excess = part.worstCounts.excess();

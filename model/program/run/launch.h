@@ -37,10 +37,16 @@ struct SiteTotals {
     RequestPosition worst;
 };
 
+struct BulkTotals {
+    std::uint64_t copies = 0;
+    std::uint64_t bytes = 0;
+};
+
 struct LaunchTotals {
     std::vector<SiteTotals> sites; ///< as `Kernel::sites`
     std::uint64_t blocksRun = 0; ///< fewer than the grid's in an estimate, whose counts are scaled up
     std::vector<Diagnostic> warnings; ///< from running; `Kernel::warnings` has those from compiling
+    std::vector<BulkTotals> bulkCopies = {}; ///< as `Program::bulkCopies`
 };
 
 /// Counts the whole launch on all cores or, with `sampleBlocks`, estimates it from that many blocks spread over it.

@@ -288,6 +288,11 @@ Machine::Stop Machine::run(int slot)
             if (access(warp, step, active))
                 return pause(next, Stop::Request);
             continue;
+        case Op::Doubt:
+            if ((m_shapes.truth(a) | a.unknown) & active)
+                reportDoubt(warp, step);
+            continue;
+        case Op::BulkCopy: tallyBulkCopy(warp, step, active); continue;
         case Op::Barrier:
             ++warp.phase;
             if (!m_counting || m_program.followsSharedValues)

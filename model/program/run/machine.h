@@ -24,6 +24,7 @@ public:
     const IssuedRequest& issued() const { return m_issued; }
     /// All that was counted so far.
     const std::vector<SiteTotals>& totals();
+    const std::vector<BulkTotals>& bulkCopies() const { return m_bulkCopies; }
     const Findings& findings() const { return m_findings; }
     /// About one for each step since `start`.
     std::uint64_t work() const { return m_work + m_program.steps.size() + 1; }
@@ -92,6 +93,7 @@ private:
     WarpValue readShared(const Warp& warp, const ProgramStep& step, LaneMask active);
     void writeShared(const Warp& warp, const ProgramStep& step, LaneMask active);
     void checkDivisor(const Warp& warp, const ProgramStep& step, LaneMask active) const;
+    const ProgramStep* firstDecidedBy(const Warp& warp, const ProgramStep& branch) const;
     void abandon(Warp& warp, const ProgramStep& branch, LaneMask lanes);
     void collectShapes();
 
@@ -101,6 +103,8 @@ private:
     void tally(Warp& warp, const ProgramStep& step, LaneMask active, std::size_t slot, const Tally& kind);
     void settle(std::size_t slot);
     LaneMask actingLanes(const WarpValue& address, ActingLanes acting, LaneMask active) const;
+    void reportDoubt(const Warp& warp, const ProgramStep& step);
+    void tallyBulkCopy(const Warp& warp, const ProgramStep& step, LaneMask active);
     void reportUnevenTrips(const Warp& warp, const ProgramStep& test);
     void checkRange(const Warp& warp, const ProgramStep& step, LaneMask active);
     bool reportUnknownAddress(const Warp& warp, const ProgramStep& step, LaneMask active);
@@ -121,6 +125,7 @@ private:
     std::vector<Tally> m_tallies;
     std::vector<Counts> m_tallyCounts;
     std::vector<SiteTotals> m_totals;
+    std::vector<BulkTotals> m_bulkCopies;
     IssuedRequest m_issued;
     Findings m_findings;
     SharedValues m_sharedValues;

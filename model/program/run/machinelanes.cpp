@@ -203,13 +203,23 @@ void Machine::checkDivisor(const Warp& warp, const ProgramStep& step, LaneMask a
         m_program.source->fail(step.span, laneInLaunch(m_kernel, firstLane(zero), warp.position) + " divides by zero");
 }
 
+/// The branch itself, unless it leaves a loop. Then it decides on the later trips too, so on all of that loop.
+const ProgramStep* Machine::firstDecidedBy(const Warp& warp, const ProgramStep& branch) const
+{
+    for (const ProgramStep* step = warp.constructs[branch.depth].opener; step < &branch; ++step) {
+        if (step->op == Op::Loop && &m_program.steps[step->target] > &branch)
+            return step;
+    }
+    return &branch;
+}
+
 /// Lanes at a branch on an unknown value run none of the code that the branch decides on. They wait where all ways
 /// meet again, and whatever that code may assign is unknown for them.
 void Machine::abandon(Warp& warp, const ProgramStep& branch, LaneMask lanes)
 {
     const ProgramStep* const steps = m_program.steps.data();
     int level = branch.depth;
-    const ProgramStep* from = branch.op == Op::If ? &branch : warp.constructs[level].opener;
+    const ProgramStep* from = firstDecidedBy(warp, branch);
     for (const ProgramStep* step = from; step != steps + warp.constructs[level].opener->target; ++step, ++m_work) {
         if ((step->op != Op::Exit && step->op != Op::Keep) || step->depth >= level)
             continue;
@@ -227,6 +237,8 @@ void Machine::abandon(Warp& warp, const ProgramStep& branch, LaneMask lanes)
     bool skipsAccess = false;
     for (const ProgramStep* step = from; step != to; ++step) {
         skipsAccess |= step->op == Op::Access;
+        if (step->op == Op::Doubt && m_program.doubts[step->target].kind == Diagnostic::Kind::NotCounted)
+            reportDoubt(warp, *step);
         if (step->op == Op::SharedWrite || step->op == Op::SharedForget)
             m_sharedValues.clear();
         if (step->result)

@@ -51,6 +51,7 @@ void Machine::prepareSites()
             facts.periodMask = -1;
         m_sites.push_back(facts);
     }
+    m_bulkCopies.resize(m_program.bulkCopies.size());
     if (m_counting) {
         m_tallies.resize(std::size_t{1} << m_memoBits);
         m_tallyCounts.resize(m_tallies.size());
@@ -91,6 +92,25 @@ void Machine::reportUnevenTrips(const Warp& warp, const ProgramStep& test)
         return Findings::Description{"the lanes of a warp make different numbers of trips through this loop; if the "
                                      "compiler unrolls it, they make a few more requests"};
     });
+}
+
+void Machine::reportDoubt(const Warp& warp, const ProgramStep& step)
+{
+    const Diagnostic& doubt = m_program.doubts[step.target];
+    m_findings.add(doubt.kind, step.span, warp.position.block, [&] { return Findings::Description{doubt.cause}; });
+}
+
+void Machine::tallyBulkCopy(const Warp& warp, const ProgramStep& step, LaneMask active)
+{
+    const WarpValue& size = warp.registers[step.a];
+    BulkTotals& totals = m_bulkCopies[step.target];
+    totals.copies += static_cast<std::uint64_t>(laneCount(active));
+    for (int lane : Lanes(active & ~size.unknown))
+        totals.bytes += static_cast<std::uint64_t>(m_shapes.at(size, lane));
+    if (size.unknown & active)
+        m_findings.add(Diagnostic::Kind::UnknownAddress, step.span, warp.position.block, [&] {
+            return Findings::Description{"the size of this copy" + because(size.cause, "its bytes are not counted")};
+        });
 }
 
 /// Fills in the request. False if it cannot be counted.

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,14 +14,6 @@
 namespace coalescope::cuda {
 
 namespace {
-
-std::optional<double> realNumber(const std::string& text)
-{
-    std::istringstream stream(text.ends_with('f') ? text.substr(0, text.size() - 1) : text);
-    stream.imbue(std::locale::classic());
-    double value = 0;
-    return stream >> value && stream.eof() ? std::optional(value) : std::nullopt;
-}
 
 Operand constantOfType(Scalar type, std::int64_t integer)
 {
@@ -91,7 +82,7 @@ Operand ParameterValues::valueOf(const std::string& name, Parameter::Kind kind, 
 Operand ParameterValues::givenValue(const std::string& name, const Type* type)
 {
     const Scalar scalar = type->scalar;
-    if (const auto real = isFloat(scalar) ? realNumber(*m_parameters.given(name)) : std::nullopt)
+    if (const auto real = isFloat(scalar) ? parseReal(*m_parameters.given(name)) : std::nullopt)
         return constant(floatBits(scalar, *real));
 
     const std::int64_t integer = *m_parameters.givenInteger(name);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/frontends/cuda/syntax/nodeviews.h"
+#include "model/frontends/ptx/semantics/fragments.h"
 #include "model/memory/request.h"
 #include "model/program/ir/builder.h"
 
@@ -95,6 +96,9 @@ struct Type {
     const Node* declaration = nullptr; ///< of a Struct or a Closure
     ScopePointer scope; ///< the members of a struct or enum, or what a closure sees
     Symbols arguments; ///< of a template
+    int promisedAlignment = 0; ///< of a `cuda::aligned_size_t`
+    std::optional<ptx::Fragment> fragment;
+    bool isMovedGenerically = false; ///< for such a fragment, nvcc does not tell the assembler the memory space
     mutable std::optional<std::vector<Leaf>> knownLeaves;
 
     bool isVoid() const { return kind == Kind::Void; }

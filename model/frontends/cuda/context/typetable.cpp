@@ -149,6 +149,30 @@ const Type* TypeTable::group(std::int64_t threads, const Type* parent)
     return found;
 }
 
+const Type* TypeTable::alignedSize(int alignment)
+{
+    const Type*& found = m_derived[{Type::Kind::Number, nullptr, alignment}];
+    if (!found) {
+        Type type = *of(Scalar::U64);
+        type.promisedAlignment = alignment;
+        found = add(std::move(type));
+    }
+    return found;
+}
+
+const Type* TypeTable::fragment(const ptx::Fragment& fragment, bool isMovedGenerically)
+{
+    const Type*& found
+        = m_named[fmt::format("?fragment {} {} {} {} {} {} {}", static_cast<int>(fragment.use), fragment.m, fragment.n,
+                              fragment.k, fragment.elementBytes, fragment.isRowMajor, isMovedGenerically)];
+    if (!found)
+        found = add({.kind = Type::Kind::Opaque,
+                     .name = "fragment",
+                     .fragment = fragment,
+                     .isMovedGenerically = isMovedGenerically});
+    return found;
+}
+
 const Type* TypeTable::opaque(std::string_view name)
 {
     // The mark keeps it apart from a built-in type of the same name.

@@ -37,6 +37,8 @@ public:
     const Type* vectorOf(const Type* element, std::int64_t count);
     const Type* group(std::int64_t threads, const Type* parent = nullptr);
     const Type* opaque(std::string_view name);
+    const Type* alignedSize(int alignment);
+    const Type* fragment(const ptx::Fragment& fragment, bool isMovedGenerically);
     /// A type that equals no other.
     Type* add(Type type) { return &m_all.emplace_back(std::move(type)); }
 

@@ -3,6 +3,8 @@
 
 #include "model/frontends/cuda/library/intrinsic.h"
 
+#include "model/frontends/ptx/semantics/atomicrules.h"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -12,40 +14,8 @@ namespace coalescope::cuda {
 
 namespace {
 
-enum class AtomicFamily { Add, Combine, Other }; ///< Combine is min, max, and, or and xor
-
-struct AtomicUse {
-    AtomicFamily family;
-    const Type& type;
-    Operand value;
-    bool isResultUsed;
-    bool isShared;
-};
-
-bool isLoopOfSwaps(const AtomicUse& use, const Architecture& gpu)
-{
-    if (use.family == AtomicFamily::Other || !gpu.cudaArch)
-        return false;
-    if (use.family == AtomicFamily::Combine)
-        return use.isShared && use.type.bytes == 8;
-    const bool isHalf = use.type.isSmallFloat && use.type.bytes == 2;
-    return isHalf || (use.isShared && !(use.type.isInteger() && use.type.bytes == 4));
-}
-
-ActingLanes actingLanesOf(const AtomicUse& use, const Architecture& gpu)
-{
-    // Compilers for older GPUs were not looked at.
-    if (!use.type.isInteger() || (gpu.cudaArch && gpu.cudaArch < 700) || isLoopOfSwaps(use, gpu))
-        return ActingLanes::All;
-    const bool isNarrow = use.type.bytes == 4;
-    if (use.family == AtomicFamily::Add) {
-        if (use.isShared && isNarrow && use.value.is(1) && !use.isResultUsed && gpu.cudaArch >= 800)
-            return ActingLanes::FirstOfEachAddress;
-        return isNarrow || use.value.isConstant() ? ActingLanes::FirstIfUniform : ActingLanes::All;
-    }
-    const bool isJoined = use.family == AtomicFamily::Combine && !use.isResultUsed && isNarrow;
-    return isJoined ? ActingLanes::FirstIfUniform : ActingLanes::All;
-}
+using ptx::AtomicUse;
+using AtomicFamily = AtomicUse::Family;
 
 /// For a proof. Only updates that give the same in any order are followed.
 void keepUpdate(const IntrinsicCall& call, const Value& place, const Value& value, Operand unknown)
@@ -82,14 +52,14 @@ IntrinsicResult atomic(const IntrinsicCall& call)
 
     // Subtracting 1 is an add, but not of 1.
     const bool subtracts = call.name.starts_with("atomicSub");
-    const AtomicUse use{Family, *place.type, subtracts && value.operand.is(1) ? constant(-1) : value.operand,
-                        !lowering.statements.discards(call.node), lowering.accesses.isIn(Space::Shared, place)};
+    const AtomicUse use{Family,
+                        static_cast<int>(place.type->bytes),
+                        place.type->isInteger(),
+                        subtracts && value.operand.is(1) ? constant(-1) : value.operand,
+                        !lowering.statements.discards(call.node),
+                        lowering.accesses.isIn(Space::Shared, place)};
     if (isLoopOfSwaps(use, call.gpu()) && lowering.mode == Mode::Kernel) {
-        lowering.reporter.warn(
-            Diagnostic::Kind::Optimised, call.node,
-            fmt::format("this atomic on a {} becomes a compare-and-swap loop, and its count is a lower "
-                        "bound: the loop's loads are left out, and other warps can make it repeat",
-                        place.type->name));
+        lowering.reporter.warn(Diagnostic::Kind::Optimised, call.node, ptx::swapLoopWarning(place.type->name));
     }
     lowering.accesses.request(place,
                               {.operation = Operation::Atomic,

@@ -92,7 +92,8 @@ public:
     std::optional<Value> callFunction(CallNode call, const Values& arguments) override
     {
         for (const auto family :
-             {warpIntrinsics, memoryIntrinsics, atomicIntrinsics, integerIntrinsics, mathIntrinsics, groupIntrinsics}) {
+             {warpIntrinsics, memoryIntrinsics, atomicIntrinsics, integerIntrinsics, fragmentIntrinsics, copyIntrinsics,
+              openClIntrinsics, mathIntrinsics, groupIntrinsics}) {
             if (const auto result = callFrom(family(), call, arguments))
                 return result;
         }
@@ -103,7 +104,7 @@ public:
     {
         if (arguments.front().type->isGroup())
             return callFrom(groupIntrinsics(), call, arguments);
-        return std::nullopt;
+        return callFrom(copyIntrinsics(), call, arguments);
     }
 
     void assembly(AsmNode statement) override { lowerInlinePtx(m_lowering, m_state.coordinates, statement); }

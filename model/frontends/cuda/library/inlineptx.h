@@ -5,10 +5,7 @@
 
 namespace coalescope::cuda {
 
-/// Follows the memory instructions of an `asm` statement, and the few that lead up to their addresses and predicates.
-/// Any other instruction gives unknown results.
+/// Reads an `asm` statement with the parser and the instructions of the PTX front end. Branches are not followed.
 void lowerInlinePtx(Lowering& lowering, Coordinates& coordinates, AsmNode statement);
-
-void warnOfAsynchronousCopy(Lowering& lowering, const Node& node);
 
 } // namespace coalescope::cuda

@@ -79,6 +79,10 @@ std::span<const Intrinsic> memoryIntrinsics();
 std::span<const Intrinsic> atomicIntrinsics();
 std::span<const Intrinsic> integerIntrinsics();
 std::span<const Intrinsic> mathIntrinsics();
+std::span<const Intrinsic> fragmentIntrinsics();
+std::span<const Intrinsic> openClIntrinsics();
+/// Those for pipelines are member functions too.
+std::span<const Intrinsic> copyIntrinsics();
 /// These are also member functions, which get their group as the first argument, just as `cg::sync(block)` does.
 std::span<const Intrinsic> groupIntrinsics();
 

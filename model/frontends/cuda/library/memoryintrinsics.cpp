@@ -1,6 +1,5 @@
 // Functions that access memory: loads and stores with a cache hint, and copies.
 
-#include "model/frontends/cuda/library/inlineptx.h"
 #include "model/frontends/cuda/library/intrinsic.h"
 #include "model/program/ir/limits.h"
 
@@ -80,17 +79,13 @@ IntrinsicResult copyBytes(const IntrinsicCall& call)
     const Type* bytes = call.types().arrayOf(call.types().of(Scalar::U8), size.value);
     const Value target = Places::lvalue(bytes, to.operand, *call.arguments[0].source);
     const Value source = Places::lvalue(bytes, from.operand, *call.arguments[1].source);
-    const bool isAsynchronous = call.name.starts_with("__pipeline");
-    if (isAsynchronous)
-        warnOfAsynchronousCopy(lowering, call.node);
-    else if (places.isInMemory(target) || places.isInMemory(source))
+    if (places.isInMemory(target) || places.isInMemory(source))
         lowering.reporter.warn(
             Diagnostic::Kind::CompilerMayDiffer, call.node,
             "memcpy is counted a byte at a time; the compiler uses wider accesses where it can prove the alignment");
 
-    const int width = isAsynchronous ? static_cast<int>(size.value) : 0;
-    lowering.accesses.request(source, {Operation::Load, width});
-    lowering.accesses.request(target, {Operation::Store, width});
+    lowering.accesses.request(source, {Operation::Load});
+    lowering.accesses.request(target, {Operation::Store});
     if (!places.isInMemory(target) || lowering.dataflow.isKept()) {
         for (const Leaf& leaf : bytes->leaves())
             places.put(target, leaf, places.fetch(source, leaf));
@@ -120,7 +115,7 @@ std::span<const Intrinsic> memoryIntrinsics()
         Intrinsic{"__stwb __stcg __stcs __stwt", exactly(2), hintedStore},
 
         Intrinsic{"swap", exactly(2), swapValues},
-        Intrinsic{"memcpy __builtin_memcpy __pipeline_memcpy_async", atLeast(3), copyBytes},
+        Intrinsic{"memcpy __builtin_memcpy", atLeast(3), copyBytes},
     };
     return table;
 }

@@ -20,6 +20,8 @@ struct NamedConstant {
 constexpr std::array namedConstants{
     NamedConstant{"true", Scalar::Bool, 1},
     NamedConstant{"false", Scalar::Bool, 0},
+    NamedConstant{"mem_row_major", Scalar::I32, 0},
+    NamedConstant{"mem_col_major", Scalar::I32, 1},
     NamedConstant{"CHAR_BIT", Scalar::I32, 8},
     NamedConstant{"UCHAR_MAX UINT8_MAX", Scalar::I32, UINT8_MAX},
     NamedConstant{"SHRT_MAX INT16_MAX", Scalar::I32, INT16_MAX},

@@ -86,9 +86,35 @@ const Type* TypeResolver::libraryType(const Node& name)
     }
     if (name.text == "thread_block_tile" && !given.empty())
         return m_types.group(m_evaluator.integerConstant(*given[0]));
+    if (name.text == "aligned_size_t" && given.size() == 1)
+        return m_types.alignedSize(alignmentOf(given[0], 1));
+    if (name.text == "fragment" && given.size() >= 5)
+        return fragmentType(given);
     if (name.text == "complex" && !given.empty())
         return m_types.builtIn(typeOf(*given[0])->bytes == 8 ? "double2" : "float2");
     return name.text == functionPointerName ? m_types.opaque(name.text) : m_types.builtIn(name.text);
+}
+
+/// `wmma::fragment<use, m, n, k, element, layout>`. Null for one that the GPU does not have.
+const Type* TypeResolver::fragmentType(Nodes arguments)
+{
+    // The tags have no declaration here, unless they come through an alias.
+    const auto tag
+        = [&](const Node& name) { return m_names.lookUp(name) ? std::string_view(typeOf(name)->name) : name.text; };
+    const auto size = [&](const Node& number) {
+        return static_cast<int>(std::clamp<std::int64_t>(m_evaluator.integerConstant(number), 0, 256));
+    };
+    const Type* element = tag(*arguments[4]) == "tf32" ? m_types.of(Scalar::F32) : typeOf(*arguments[4]);
+    ptx::Fragment fragment{ptx::Fragment::Use::Accumulator,
+                           size(*arguments[1]),
+                           size(*arguments[2]),
+                           size(*arguments[3]),
+                           static_cast<int>(element->bytes),
+                           tag(*arguments.back()) != "col_major"};
+    if (tag(*arguments[0]) != "accumulator")
+        fragment.use = tag(*arguments[0]) == "matrix_a" ? ptx::Fragment::Use::Left : ptx::Fragment::Use::Right;
+    return element->isNumber() && fragment.isKnown() ? m_types.fragment(fragment, element->name == "nv_bfloat16")
+                                                     : nullptr;
 }
 
 const Type* TypeResolver::typeOf(const Node& node)

@@ -33,6 +33,7 @@ public:
 private:
     const Type* namedType(const Node& name);
     const Type* libraryType(const Node& name);
+    const Type* fragmentType(Nodes arguments);
     const Type* arrayType(DerivedTypeNode array);
     const Type* vectorType(VectorTypeNode vector);
     const Type* enumType(EnumNode declaration);

@@ -79,6 +79,8 @@ Operand Arrays::addPointee(const std::string& name, const Type* element, const N
 {
     if (m_mode == Mode::Host)
         return constant(regionStart(firstGlobalRegion));
+    if (declaration && declaration->has(SharedSpace))
+        return addLocalParameter(name, element, VariableNode(*declaration));
     offset = m_parameters.givenInteger(name).value_or(offset);
     if (offset > limits::typeBytes || offset < -limits::typeBytes)
         throw InputError(fmt::format("the offset of {} must be within {} of 0", name, byteSize(limits::typeBytes)));
@@ -94,6 +96,19 @@ Operand Arrays::addPointee(const std::string& name, const Type* element, const N
     Operand address = m_builder.atStart(Op::Given, array.address.value, taint);
     address.origins = array.address.origins;
     return address;
+}
+
+/// OpenCL's host code gives such a parameter its size, as CUDA's does for dynamic shared memory.
+Operand Arrays::addLocalParameter(const std::string& name, const Type* element, VariableNode declaration)
+{
+    if (std::ranges::any_of(m_all, &KernelArray::isDynamic))
+        m_reporter.warnOfGuess(
+            declaration,
+            fmt::format(
+                "the sizes of the __local parameters are not known, so {} is taken to start where the first one does",
+                name),
+            name);
+    return (*this)[addStatic(declaration, m_types.arrayOf(element, -1))].address;
 }
 
 Space Arrays::spaceOf(VariableNode declaration) const

@@ -50,6 +50,7 @@ public:
     std::uint64_t placeDynamic();
 
 private:
+    Operand addLocalParameter(const std::string& name, const Type* element, VariableNode declaration);
     Space spaceOf(VariableNode declaration) const;
 
     const Architecture& m_gpu;

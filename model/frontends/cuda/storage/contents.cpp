@@ -46,9 +46,6 @@ void Contents::prepare(int array, const std::vector<std::int64_t>& initial)
     } else if (contents.kind == ArrayContents::Kind::List) {
         known.table = static_cast<int>(m_program.tables.size());
         m_program.tables.push_back(contents.values);
-    } else if (contents.low > contents.high) {
-        throw InputError(
-            fmt::format("the random contents of {} run from {} down to {}", name, contents.low, contents.high));
     }
 
     const Type* flag = m_types.of(Scalar::Bool);
@@ -73,13 +70,7 @@ Operand Contents::element(int array, Operand position, Operand unknown)
     if (known.formula)
         return formulaValue(array, position);
 
-    const ArrayContents& contents = known.contents;
-    Operand random
-        = m_builder.compute(Op::Scramble, Scalar::U64, position, constant(static_cast<std::int64_t>(contents.seed)));
-    // The count wraps to 0 where every 64-bit value is allowed.
-    if (const std::int64_t choices = addScaled(addScaled(contents.high, contents.low, -1), 1))
-        random = m_builder.compute(Op::Rem, Scalar::U64, random, constant(choices));
-    return m_builder.compute(Op::Add, Scalar::I64, random, constant(contents.low));
+    return m_builder.random(position, known.contents, m_arrays[array].info.name);
 }
 
 Operand Contents::formulaValue(int array, Operand position)

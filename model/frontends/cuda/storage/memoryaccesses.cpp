@@ -84,13 +84,9 @@ void MemoryAccesses::noteNullTest(const Value& pointer, const Node& test)
 /// For a generic pointer: the lanes in each space make a request of their own.
 void MemoryAccesses::requestInEach(const std::set<Space>& spaces, const Value& place, const Movement& movement)
 {
-    const Operand middle = m_builder.compute(Op::Add, Scalar::I64, place.operand, constant(regionStart(1) / 2));
-    const Operand region = m_builder.compute(Op::Shr, Scalar::I64, middle, constant(regionBits));
+
     for (Space space : spaces) {
-        const Operand isInSpace = space == Space::Global
-            ? m_builder.compute(Op::LessEqual, Scalar::I64, constant(firstGlobalRegion), region)
-            : m_builder.compute(Op::Equal, Scalar::I64, constant(regionOf(biasOf(space))), region);
-        m_builder.open(Op::If, isInSpace, place.source->span);
+        m_builder.open(Op::If, m_builder.pointsInto(place.operand, space), place.source->span);
         requestIn(space, place, movement);
         m_builder.close();
     }
@@ -128,7 +124,7 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
                        outer, inner);
         m_log.notes.push_back(
             {.written = written,
-             .part = part,
+             .part = movement.firstPart * split.count + part,
              .instruction = {space, movement.operation, split.width, movement.matrices, movement.isSwapLoop},
              .array = array,
              .alignment = piece.alignment,

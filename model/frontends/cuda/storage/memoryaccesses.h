@@ -25,6 +25,7 @@ struct Movement {
     ActingLanes acting = ActingLanes::All;
     bool isSwapLoop = false; ///< as in Instruction
     bool isValueFollowed = false; ///< the caller says what is stored in shared memory
+    int firstPart = 0; ///< among the instructions that move one fragment
 };
 
 /// The variable that a loop counts with.

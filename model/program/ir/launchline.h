@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace coalescope::cuda {
+namespace coalescope::ir {
 
 /// A comment near the top of a source, such as `// launch: grid=8,8 block=32,8 n=256`.
 struct LaunchLine {
@@ -19,4 +19,4 @@ struct LaunchLine {
 /// Empty if the source has none. Throws InputError.
 LaunchLine launchLineOf(std::string_view source);
 
-} // namespace coalescope::cuda
+} // namespace coalescope::ir

@@ -1,4 +1,4 @@
-#include "model/frontends/cuda/launchline.h"
+#include "model/program/ir/launchline.h"
 
 #include "model/support/error.h"
 #include "model/text/dim3text.h"
@@ -12,7 +12,7 @@
 #include <string>
 #include <string_view>
 
-namespace coalescope::cuda {
+namespace coalescope::ir {
 
 namespace {
 
@@ -61,4 +61,4 @@ LaunchLine launchLineOf(std::string_view source)
     return line;
 }
 
-} // namespace coalescope::cuda
+} // namespace coalescope::ir

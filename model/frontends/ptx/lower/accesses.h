@@ -1,0 +1,60 @@
+#pragma once
+
+#include "model/frontends/ptx/lower/memoryvalues.h"
+#include "model/frontends/ptx/semantics/effect.h"
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace coalescope::ptx {
+
+/// Lowers the instructions that make requests, and keeps the log that the passes need about them. Each function is for
+/// the lanes that its statement's guard lets through, and returns the results.
+class Accesses {
+public:
+    Accesses(const Arrays& arrays, const RegisterUses& uses, Registers& registers, MemoryValues& values,
+             SourceLines& lines, const Kernel& kernel, bool merges);
+
+    Results plain(const Statement& statement);
+    void fragment(const Statement& statement);
+    void asynchronousCopy(const Statement& statement);
+
+    ir::AccessLog takeLog() { return std::move(m_log); }
+
+private:
+    /// One request.
+    struct Movement {
+        const Term& address;
+        Operand pointer;
+        Instruction instruction;
+        ActingLanes acting = ActingLanes::All;
+        int part = 0;
+    };
+
+    /// A generic address makes a request in each space that a lane is in.
+    void inEachSpace(const Statement& statement, const Term& address, const std::function<void(Space, Operand)>& act);
+    void request(const Statement& statement, const Movement& movement);
+    Movement atomicOf(const Statement& statement, const PlainAccess& access, Movement movement);
+    /// Whether the assembler will drop it. It warns of that, and of other changes to a load.
+    bool isDropped(const Statement& load);
+
+    void doubt(const Statement& statement, Diagnostic::Kind kind, const std::string& cause);
+
+    const Arrays& m_arrays;
+    const RegisterUses& m_uses;
+    Registers& m_registers;
+    MemoryValues& m_values;
+    SourceLines& m_lines;
+    const Kernel& m_kernel;
+    Builder& m_builder;
+    bool m_merges;
+    ir::AccessLog m_log;
+    std::map<std::tuple<ir::Span, std::vector<ir::Span>, int, Space, Operation>, int> m_written;
+};
+
+} // namespace coalescope::ptx
