@@ -197,7 +197,7 @@ int versionNeededBy(const Scenario& scenario)
         return input.kernelOptions.context != SourceContext() || !input.kernelOptions.shapes.empty()
             || !input.patternOptions.shapes.empty() || input.tile != TileInput()
             || !input.kernelOptions.relayouts.empty() || !input.patternOptions.relayouts.empty()
-            || !input.trace.relayout.empty();
+            || !input.trace.relayout.empty() || input.kernelOptions.dynamicSharedBytes;
     };
     const auto isNewPane = [&](const Pane& pane) { return pane.access || (pane.pinned && isNewInput(*pane.pinned)); };
     const bool isNew = isNewInput(scenario.input) || scenario.view == View::Launch || scenario.follow

@@ -1,6 +1,7 @@
 #include "model/workloads/kernelworkload.h"
 
 #include "model/memory/countcache.h"
+#include "model/program/fold/fold.h"
 #include "model/program/ir/program.h"
 #include "model/program/run/launchwork.h"
 #include "model/text/dim3text.h"
@@ -95,11 +96,12 @@ const std::vector<ArrayShape>& KernelWorkload::arrayShapes(const Job& job) const
 
 Report KernelWorkload::analyze(const Job& job, const PartialReport& partial) const
 {
-    if (partial && m_kernel.grid.volume() > 8 * firstEstimateBlocks)
+    std::optional<LaunchTotals> totals = placedIn(m_file, [&] { return foldLaunch(m_kernel, job); });
+    if (!totals && partial && m_kernel.grid.volume() > 8 * firstEstimateBlocks)
         partial(estimate(firstEstimateBlocks, {job.cancel}));
     return placedIn(m_file, [&] {
         try {
-            Report report = reportOf(countLaunch(m_kernel, job), job);
+            Report report = reportOf(totals ? *totals : countLaunch(m_kernel, job), job);
             addCompiledTotals(report, {job.cancel});
             return report;
         } catch (const LaunchTooLarge&) {
@@ -125,7 +127,8 @@ void KernelWorkload::addCompiledTotals(Report& report, const Job& job) const
     Totals compiled;
     try {
         const Kernel merged = m_merged();
-        const LaunchTotals counted = countLaunch(merged, job, sampledBlocks);
+        const std::optional<LaunchTotals> folded = foldLaunch(merged, job);
+        const LaunchTotals counted = folded ? *folded : countLaunch(merged, job, sampledBlocks);
         for (std::size_t site = 0; site < merged.sites.size(); ++site)
             compiled.add(merged.sites[site].instruction, counted.sites[site].counts);
     } catch (const InputError&) {

@@ -1,8 +1,9 @@
 // Times whole-launch counting against a native counter for the same transpose, and the steps that follow an edit.
-// Exits with 1 if the counts differ or ours takes more than twice as long, or a grid of layouts over a tenth as long.
+// Exits with 1 if the counts differ or if a launch of real size or a grid of layouts takes over a tenth as long.
 #include "model/advice/tiles/layoutgrid.h"
 #include "model/frontends/cuda/compile.h"
 #include "model/memory/catalog.h"
+#include "model/program/fold/fold.h"
 #include "model/program/run/launch.h"
 
 #include <fmt/format.h>
@@ -83,10 +84,10 @@ Counts timedLaunch(const std::string& file, const KernelOptions& options, double
     Counts all;
     milliseconds = medianMilliseconds(3, [&] {
         all = {};
-        for (const SiteTotals& site : countLaunch(compiled(file, options)).sites)
+        for (const SiteTotals& site : countExactly(compiled(file, options)).sites)
             all += site.counts;
     });
-    fmt::print("{}: {} requests in {:.0f} ms\n", file, all.requests, milliseconds);
+    fmt::print("{}: {} requests in {:.1f} ms\n", file, all.requests, milliseconds);
     return all;
 }
 
@@ -115,6 +116,17 @@ int main()
     const double native = medianMilliseconds(3, [&] { expected = countByHand(8192); });
     fmt::print("the native counter: {:.0f} ms; ours on {} threads takes {:.2f} times that\n", native,
                std::thread::hardware_concurrency(), ours / native);
+    double slowest = 0;
+    const std::array<std::pair<const char*, KernelOptions>, 3> realSizes{
+        {{"gemm_rows_on_x.cu", {.grid = Dim3{128, 128}, .values = {{"n", "4096"}}}},
+         {"transpose_tiled.cu", {.grid = Dim3{1024, 1024}, .values = {{"n", "32768"}}}},
+         {"../../guarded_copy.cu", {}}}};
+    for (const auto& [file, options] : realSizes) {
+        double milliseconds = 0;
+        timedLaunch(file, options, milliseconds);
+        fmt::print("  that is {:.4f} times the native counter\n", milliseconds / native);
+        slowest = std::max(slowest, milliseconds);
+    }
     const TileInput tile{.layout = "(64,64):(64,1)",
                          .type = "half",
                          .uses = {{"store(lane/8, lane%8*8):16"}, {"ldmatrix.x4(lane%16, lane/16*8)"}}};
@@ -122,5 +134,5 @@ int main()
     fmt::print("a tile's grid of layouts: {:.2f} ms, {:.4f} times the native counter\n", grid, grid / native);
 
     const bool agrees = counted.sectors == expected.sectors && counted.wavefronts == expected.wavefronts;
-    return agrees && ours <= 2 * native && grid <= native / 10 ? 0 : 1;
+    return agrees && slowest <= native / 10 && grid <= native / 10 ? 0 : 1;
 }

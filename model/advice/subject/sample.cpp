@@ -1,6 +1,7 @@
 #include "model/advice/subject/sample.h"
 
 #include "model/memory/countcache.h"
+#include "model/program/fold/fold.h"
 #include "model/support/hash.h"
 
 #include <algorithm>
@@ -144,7 +145,7 @@ Outcome estimateOn(const Kernel& kernel, const Warps& warps, const Job& job)
 
 Outcome countWhole(const Kernel& kernel, const Job& job)
 {
-    const LaunchTotals launch = countLaunch(kernel, job);
+    const LaunchTotals launch = countExactly(kernel, job);
     Outcome outcome{{}, kernel.warnings};
     addWarnings(outcome.warnings, launch.warnings);
     for (std::size_t site = 0; site < kernel.sites.size(); ++site)

@@ -21,8 +21,9 @@ namespace {
 
 class Doubter {
 public:
-    Doubter(Program& program, const AccessLog& log)
-        : m_program(program)
+    Doubter(Program& program, const AccessLog& log, bool isCompiled)
+        : m_isCompiled(isCompiled)
+        , m_program(program)
         , m_log(log)
         , m_forms(program)
         , m_variesIn(static_cast<std::size_t>(program.registers), nullptr)
@@ -223,7 +224,7 @@ private:
             };
             const auto readsWhatItStores = [&](const ProgramStep& other) {
                 return other.op == Op::Access && mayAlias(noteOf(other), noteOf(step))
-                    && m_variesIn[other.a] == body.data();
+                    && (m_variesIn[other.a] == body.data() || noteOf(other).isFixed);
             };
             if (std::any_of(stores.begin(), stores.end(), isInTheWay))
                 continue;
@@ -243,7 +244,8 @@ private:
             = writer.op == Op::Convert || writer.op == Op::Reinterpret ? m_writers[writer.a] : writer;
         const LinearForms::Form& form = m_forms.formOf(move.a);
         const bool hasConstantStride = form.terms.size() == 1 && form.offset != 0;
-        return hasConstantStride || ((sum.op == Op::Add || sum.op == Op::Sub) && sum.type != Scalar::U32);
+        return hasConstantStride
+            || (!m_isCompiled && (sum.op == Op::Add || sum.op == Op::Sub) && sum.type != Scalar::U32);
     }
 
     /// The compiler unrolls an innermost loop that counts, has one way out, and does nothing as a whole
@@ -269,6 +271,7 @@ private:
             exits.front()->number = unrolledTrips;
     }
 
+    bool m_isCompiled;
     Program& m_program;
     const AccessLog& m_log;
     const LinearForms m_forms;
@@ -282,9 +285,9 @@ private:
 
 } // namespace
 
-std::vector<Diagnostic> findCompilerChanges(Program& program, const AccessLog& log, bool isMerged)
+std::vector<Diagnostic> findCompilerChanges(Program& program, const AccessLog& log, bool isMerged, bool isCompiled)
 {
-    Doubter doubter(program, log);
+    Doubter doubter(program, log, isCompiled);
     if (isMerged)
         doubter.findJoinedAcrossTrips();
     else

@@ -35,7 +35,7 @@ FinishedProgram finishProgram(Program& program, AccessLog log, const Architectur
         const bool apply = options.merging == FinishOptions::Merging::Apply;
         forwardValues(program, log.notes, apply);
         mergeAccesses(program, log.notes, gpu, apply);
-        finished.warnings = findCompilerChanges(program, log, apply);
+        finished.warnings = findCompilerChanges(program, log, apply, options.isCompiled);
     }
     finished.sites = assignSites(program, log);
 

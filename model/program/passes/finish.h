@@ -14,6 +14,7 @@ struct FinishOptions {
 
     Merging merging = Merging::Mark;
     bool keepDivisions = false; ///< also those that reach no address, so that a division by zero is reported
+    bool isCompiled = false; ///< only the assembler is still to come
 };
 
 /// What the passes learn on the way.

@@ -197,7 +197,8 @@ COALESCOPE_ALWAYS_INLINE bool Machine::access(Warp& warp, const ProgramStep& ste
     return false;
 }
 
-Machine::Stop Machine::run(int slot)
+template <bool IsOneStep>
+Machine::Stop Machine::runSteps(int slot)
 {
     Warp& warp = m_warps[slot];
     WarpValue* const registers = warp.registers.data();
@@ -211,7 +212,8 @@ Machine::Stop Machine::run(int slot)
         return why;
     };
 
-    for (const ProgramStep* next = warp.next; next != last;) {
+    const ProgramStep* next = warp.next;
+    for (bool goesOn = true; goesOn && next != last; goesOn = !IsOneStep) {
         const ProgramStep& step = *next++;
         const WarpValue& a = registers[step.a];
         const WarpValue& b = registers[step.b];
@@ -338,7 +340,31 @@ Machine::Stop Machine::run(int slot)
         if (!active)
             next = first + step.next;
     }
-    return pause(last, Stop::Done);
+    return pause(next, next == last ? Stop::Done : Stop::OneStep);
+}
+
+Machine::Stop Machine::run(int slot)
+{
+    return runSteps<false>(slot);
+}
+
+Machine::Stop Machine::runOneStep(int slot)
+{
+    return runSteps<true>(slot);
+}
+
+const ProgramStep* Machine::nextStep(int slot) const
+{
+    const ProgramStep* next = m_warps[slot].next;
+    return next == m_program.steps.data() + m_program.steps.size() ? nullptr : next;
+}
+
+void Machine::advance(int slot, Register variable, std::int64_t distance)
+{
+    WarpValue& value = m_warps[slot].registers[variable];
+    WarpValue moved = value;
+    moved.base = addScaled(value.base, distance);
+    value = blend(m_warps[slot].active, moved, value);
 }
 
 } // namespace coalescope::ir

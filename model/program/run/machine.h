@@ -11,7 +11,15 @@ namespace coalescope::ir {
 /// it stops only at barriers, and only if values pass through shared memory.
 class Machine {
 public:
-    enum class Stop : std::uint8_t { Request, Barrier, Done };
+    enum class Stop : std::uint8_t { Request, Barrier, Done, OneStep };
+
+    struct SiteFacts {
+        std::int64_t bias = 0;
+        std::int64_t periodMask = 0; ///< only these bits of an address decide its cost
+        std::uint64_t start = 0; ///< of a shared array whose size is known
+        std::uint64_t room = ~std::uint64_t{0}; ///< from its start to the last address that fits
+        ActingLanes acting = ActingLanes::All;
+    };
 
     /// Holds `warps` warps at a time, numbered from 0. `kernel` and `job` must outlive it.
     Machine(const Kernel& kernel, const Job& job, int warps, bool counting);
@@ -28,6 +36,30 @@ public:
     const Findings& findings() const { return m_findings; }
     /// About one for each step since `start`.
     std::uint64_t work() const { return m_work + m_program.steps.size() + 1; }
+
+    // For folding, which watches a warp step by step and moves it past the trips that it has proved to repeat.
+    /// Null at the end.
+    const ProgramStep* nextStep(int slot) const;
+    Stop runOneStep(int slot);
+    const Shapes& shapes() const { return m_shapes; }
+    const SiteFacts& factsOf(int site) const { return m_sites[site]; }
+    const std::vector<WarpValue>& registers(int slot) const { return m_warps[slot].registers; }
+    LaneMask activeLanes(int slot) const { return m_warps[slot].active; }
+    /// Whether a Move also overwrites the idle lanes, which have no use for the variable.
+    bool movesAllLanes(int slot, const ProgramStep& move, LaneMask active) const
+    {
+        return move.depth < 0 || m_warps[slot].constructs[move.depth].entered == active;
+    }
+    /// Adds to a variable in the active lanes.
+    void advance(int slot, Register variable, std::int64_t distance);
+    void skipTrips(int slot, const ProgramStep& loop, std::uint64_t trips)
+    {
+        m_warps[slot].constructs[loop.depth].trips += static_cast<std::int64_t>(trips);
+    }
+    void skipRequests(int slot, std::size_t site, std::uint64_t requests)
+    {
+        m_warps[slot].occurrences[site] += requests;
+    }
 
 private:
     /// An open construct.
@@ -60,14 +92,6 @@ private:
         std::uint32_t shape = 0;
     };
 
-    struct SiteFacts {
-        std::int64_t bias = 0;
-        std::int64_t periodMask = 0;
-        std::uint64_t start = 0; ///< of a shared array whose size is known
-        std::uint64_t room = ~std::uint64_t{0}; ///< from its start to the last address that fits
-        ActingLanes acting = ActingLanes::All;
-    };
-
     /// Requests that have the same counts, and how many of them were seen.
     struct Tally {
         std::uint64_t key = ~std::uint64_t{0}; ///< site and shape
@@ -83,6 +107,8 @@ private:
     void arithmetic(const ProgramStep& step, WarpValue& result, const WarpValue& a, const WarpValue& b);
     WarpValue blend(LaneMask lanes, const WarpValue& a, const WarpValue& b);
     bool access(Warp& warp, const ProgramStep& step, LaneMask active);
+    template <bool IsOneStep>
+    Stop runSteps(int slot);
     void checkLimits(const Warp& warp);
 
     // machinelanes.cpp

@@ -1,4 +1,5 @@
 coalescope_suites(model_tests
+    foldtest.cpp
     hostcodetest.cpp
     kernelhardwaretest.cpp
     kernelinputtest.cpp

@@ -38,9 +38,12 @@ void FlowGraph::cutIntoBlocks(const Body& body)
             statement.fail("brx needs a list of .branchtargets");
         return statement.name() == "bra" ? std::vector{label} : body.branchTargets.at(label);
     };
+    std::map<int, int> branchesBack; // by the statement that they go to
     for (int index = 0; index < count; ++index) {
-        for (const int label : labelsOf(body.statements[index]))
+        for (const int label : labelsOf(body.statements[index])) {
             starts.insert({index + 1, body.labels[label]});
+            branchesBack[body.labels[label]] += body.labels[label] <= index;
+        }
     }
 
     // An empty block at the start keeps the entry out of any loop, and one at the end is where all lanes finish.
@@ -48,14 +51,22 @@ void FlowGraph::cutIntoBlocks(const Body& body)
     m_blocks.push_back({.successors = {1}});
     for (auto start = starts.begin(); start != starts.end(); ++start) {
         blockAt[*start] = static_cast<int>(m_blocks.size());
+        // Lanes that branch back run on before those that have yet to reach a later branch to the same place. So each
+        // such branch closes a loop of its own, which gets an empty block as its header.
+        int& loops = branchesBack[*start] = std::min(branchesBack[*start], limits::nesting / 8);
+        for (int outer = 1; outer < loops; ++outer)
+            m_blocks.push_back({*start, *start, {static_cast<int>(m_blocks.size()) + 1}});
         m_blocks.push_back({*start, *start == count ? count : *std::next(start)});
     }
     for (BasicBlock& block : m_blocks) {
         if (block.begin == block.end)
             continue;
         const Statement& last = body.statements[block.end - 1];
-        for (const int label : labelsOf(last))
-            block.successors.push_back(blockAt[body.labels[label]]);
+        for (const int label : labelsOf(last)) {
+            const int target = body.labels[label];
+            int& loops = branchesBack[target];
+            block.successors.push_back(blockAt[target] + (target < block.end && loops > 0 ? --loops : 0));
+        }
         if (block.successors.empty() || last.guard)
             block.successors.push_back(blockAt[block.end]);
     }

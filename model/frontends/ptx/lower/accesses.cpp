@@ -113,9 +113,20 @@ bool Accesses::isDropped(const Statement& load)
         doubt(load, Diagnostic::Kind::Optimised,
               "half of what this loads is never used, so the assembler may load less");
     if (!load.guard && std::ranges::all_of(results, [&](const Term& result) { return m_uses.commonGuardOf(result); }))
-        doubt(load, Diagnostic::Kind::Optimised,
-              "only some lanes use what this loads, so the assembler may let only those load it");
+        m_guardedUses[results.front().index()] = m_lines.spanOf(load);
     return false;
+}
+
+void Accesses::noteUse(const Statement& statement, Operand guard)
+{
+    for (const Term& input : statement.inputs()) {
+        input.forEachRegister([&](int reg) {
+            if (const auto load = m_guardedUses.find(reg); load != m_guardedUses.end())
+                m_builder.doubt(m_builder.compute(Op::Xor, Scalar::Bool, guard, constant(1)), load->second,
+                                {Diagnostic::Kind::Optimised,
+                                 "only some lanes use what this loads, so the assembler may let only those load it"});
+        });
+    }
 }
 
 Accesses::Movement Accesses::atomicOf(const Statement& statement, const PlainAccess& access, Movement movement)

@@ -24,6 +24,9 @@ public:
     void fragment(const Statement& statement);
     void asynchronousCopy(const Statement& statement);
 
+    /// For any statement that has a guard.
+    void noteUse(const Statement& statement, Operand guard);
+
     ir::AccessLog takeLog() { return std::move(m_log); }
 
 private:
@@ -54,6 +57,7 @@ private:
     Builder& m_builder;
     bool m_merges;
     ir::AccessLog m_log;
+    std::map<int, ir::Span> m_guardedUses; ///< the load of each register whose uses all have one guard
     std::map<std::tuple<ir::Span, std::vector<ir::Span>, int, Space, Operation>, int> m_written;
 };
 

@@ -165,8 +165,8 @@ void Control::writeLoop(int loop)
     Plan& plan = m_plans[loop];
     if (plan.trips)
         plan.trips->write(m_builder, constant(0));
-    plan.loopDepth = m_builder.open(Op::Loop, {},
-                                    m_lines.spanOf(statementsOf(m_flow.block(sequence.nodes.front().block)).front()));
+    plan.loopDepth = m_builder.open(
+        Op::Loop, {}, m_lines.spanOf(m_body.statements[m_flow.block(sequence.nodes.front().block).begin]));
     for (int rank = sequence.firstRank; rank < sequence.endRank; ++rank) {
         for (const Statement& statement : statementsOf(m_flow.block(m_flow.order()[rank]))) {
             for (const Term& result : statement.results())

@@ -43,8 +43,9 @@ public:
         m_builder.finish();
 
         using Merging = ir::FinishOptions::Merging;
-        ir::FinishedProgram finished = finishProgram(*m_program, m_accesses.takeLog(), *m_kernel.gpu,
-                                                     {m_options.merge ? Merging::Apply : Merging::Mark});
+        ir::FinishedProgram finished
+            = finishProgram(*m_program, m_accesses.takeLog(), *m_kernel.gpu,
+                            {.merging = m_options.merge ? Merging::Apply : Merging::Mark, .isCompiled = true});
 
         m_kernel.program = m_program;
         m_kernel.sites = std::move(finished.sites);
@@ -74,6 +75,8 @@ private:
             throw LimitError(fmt::format("the kernel is past the limit of {} steps", grouped(4 * ir::limits::steps)),
                              statement.place());
         const Operand guard = m_registers.guardOf(statement);
+        if (statement.guard)
+            m_accesses.noteUse(statement, guard);
         const std::optional<ParameterPlace> argument = loadedArgument(statement);
         const Effect effect = argument ? Effect::None : effectOf(statement);
         if (effect == Effect::None && !isCollective(statement)) {
@@ -116,7 +119,8 @@ private:
         if (statement.name() != "setp" || !statement.has("eq ne") || statement.operand(2).text != "0"
             || !statement.has("s64 u64 b64"))
             return;
-        if (const int array = m_arrays.arrayOf(statement.operand(1), Space::Global); array >= 0) {
+        if (const int array = m_arrays.arrayOf(statement.operand(1), Space::Global);
+            array >= 0 && m_registers.read(statement.operand(1), Scalar::I64).reg == m_arrays[array].address.reg) {
             const std::string& name = m_arrays[array].info.name;
             addWarning(m_kernel.warnings,
                        {Diagnostic::Kind::Remark,
