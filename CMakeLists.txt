@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Coalescope VERSION 1.0.0 LANGUAGES CXX
+project(Coalescope VERSION 2.0.0 LANGUAGES CXX
     DESCRIPTION "Shows what a GPU does with a memory access")
 
 option(COALESCOPE_MODEL_ONLY "Build the model and its tests, without the window" OFF)
