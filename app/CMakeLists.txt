@@ -11,6 +11,7 @@ coalescope_folder(coalescope_session session/teaching
     choicestext.cpp classfiles.cpp goalstext.cpp homework.cpp lessondraft.cpp lessonprogress.cpp lessonrun.cpp)
 coalescope_folder(coalescope_session session/files
     autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp sourceexport.cpp watchedfile.cpp)
+coalescope_folder(coalescope_session session/compiler installedcompiler.cpp sourcecompiler.cpp)
 coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp sweeper.cpp tilebench.cpp)
 coalescope_folder(coalescope_session session session.cpp)
 
@@ -31,7 +32,7 @@ coalescope_folder(coalescope_app window/dialogs dialogs.cpp)
 coalescope_folder(coalescope_app window/stage drawingkeeper.cpp stage.cpp)
 coalescope_folder(coalescope_app window/inputs
     inputpage.cpp inputside.cpp kernelpage.cpp lanespage.cpp launchsection.cpp patternpage.cpp readingsbar.cpp
-    tilepage.cpp tracepage.cpp)
+    sourcepane.cpp tilepage.cpp tracepage.cpp)
 coalescope_folder(coalescope_app window/whatif
     comparepage.cpp fixlist.cpp layoutspage.cpp rewritedialog.cpp sweeppage.cpp)
 coalescope_folder(coalescope_app window/results

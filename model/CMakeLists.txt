@@ -11,6 +11,7 @@ find_library(ZSTD_LIBRARY NAMES zstd libzstd REQUIRED)
 # The model has no Qt, so its data files are compiled in as byte arrays.
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/resources/architectures/*.json
+    ${PROJECT_SOURCE_DIR}/resources/compiler/*
     ${PROJECT_SOURCE_DIR}/resources/lessons/*)
 set(embedded ${PROJECT_BINARY_DIR}/generated/embeddeddata.cpp)
 add_custom_command(OUTPUT ${embedded}
@@ -55,7 +56,8 @@ coalescope_folder(coalescope_model frontends/ptx/syntax
 coalescope_folder(coalescope_model frontends/ptx/semantics
     atomicrules.cpp bitinstructions.cpp copies.cpp effect.cpp fragments.cpp lanegroups.cpp numberinstructions.cpp
     operation.cpp thread.cpp warpinstructions.cpp)
-coalescope_folder(coalescope_model frontends/ptx/flow flowgraph.cpp inliner.cpp pointers.cpp registeruses.cpp)
+coalescope_folder(coalescope_model frontends/ptx/flow
+    flowgraph.cpp inliner.cpp pointers.cpp registeruses.cpp unroller.cpp)
 coalescope_folder(coalescope_model frontends/ptx/lower
     accesses.cpp arguments.cpp arrays.cpp control.cpp lowering.cpp memoryvalues.cpp names.cpp registers.cpp
     signature.cpp sourcelines.cpp)
@@ -92,14 +94,15 @@ coalescope_folder(coalescope_model inputs/trace
 coalescope_folder(coalescope_model inputs/tile
     placedtile.cpp threadvalues.cpp tileedits.cpp tilepresets.cpp tileuse.cpp)
 coalescope_folder(coalescope_model scenario
-    arraycontents.cpp figurescenario.cpp framing.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp opening.cpp
-    pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp tilejson.cpp)
+    arraycontents.cpp choice.cpp figurescenario.cpp framing.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp
+    opening.cpp pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp tilejson.cpp tritoncache.cpp ttgir.cpp)
 coalescope_folder(coalescope_model workloads
     arrayshape.cpp findshapes.cpp inputtypes.cpp kernelinput.cpp kernelworkload.cpp lanesworkload.cpp relaidkernel.cpp
     report.cpp starters.cpp tileofarray.cpp tileworkload.cpp traceworkload.cpp workload.cpp)
 coalescope_folder(coalescope_model analysis
     bankmap.cpp comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp storedshape.cpp
     sweep.cpp sweeptext.cpp tilestory.cpp touches.cpp unfollowed.cpp variations.cpp verify.cpp)
+coalescope_folder(coalescope_model compiler messages.cpp order.cpp outline.cpp ptxcut.cpp sourceedits.cpp)
 coalescope_folder(coalescope_model advice/tiles derive.cpp layoutcosts.cpp layoutgrid.cpp)
 coalescope_folder(coalescope_model advice/subject code.cpp edits.cpp sample.cpp subject.cpp uses.cpp)
 coalescope_folder(coalescope_model advice/rewrites

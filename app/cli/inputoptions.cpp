@@ -17,6 +17,8 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include "app/session/compiler/installedcompiler.h"
+#include "model/compiler/messages.h"
 #include <algorithm>
 #include <cassert>
 
@@ -249,6 +251,22 @@ void refuseForeignOptions(const InputOptionsRow& own, const Arguments& arguments
     }
 }
 
+void compileSource(Scenario& scenario, const Arguments& arguments)
+{
+    std::vector<std::string> folders;
+    for (const QString& folder : arguments.texts("include"))
+        folders.push_back(folder.toStdString());
+    try {
+        scenario.input = compiledInput(scenario.input, scenario.gpu, std::move(folders));
+        scenario.selection = {};
+    } catch (const compiler::CompilerErrors& failure) {
+        std::string all = failure.cause();
+        for (const Diagnostic& error : std::span(failure.errors()).subspan(1))
+            all += '\n' + error.text();
+        throw InputError(all, failure.place());
+    }
+}
+
 void applyInputOptions(Scenario& scenario, const Arguments& arguments)
 {
     const InputOptionsRow& row = inputOptionsTable.at(static_cast<std::size_t>(scenario.input.kind));
@@ -307,13 +325,20 @@ Opened openArguments(const Arguments& arguments, bool mayCompare)
     else if (const auto name = arguments.text("example"))
         opened.scenario = exampleNamed(*name);
     else if (!arguments.operands().isEmpty())
-        opened = openInput(inputAt(arguments.operands().front().toStdString()));
+        opened = openInput(inputAt(arguments.operands().front().toStdString()), {},
+                           arguments.text("layout").value_or(arguments.text("kernel").value_or("")));
     else if (arguments.has("tile"))
         opened.scenario.input.kind = InputKind::Tile;
     if (opened.kind == Opened::Kind::Architecture)
         throw UsageError("that file describes a GPU; give it with --arch");
+    refuseUnless(opened.kind == Opened::Kind::ListedLayout, arguments, {"layout"}, ".ttgir files");
     applyInputOptions(opened.scenario, arguments);
     applyGpus(opened.scenario, arguments, mayCompare);
+    // There --kernel has chosen the file.
+    if (opened.kind == Opened::Kind::CachedKernel)
+        opened.scenario.input.kernelOptions.kernelName.clear();
+    if (arguments.has("compile"))
+        compileSource(opened.scenario, arguments);
     return opened;
 }
 

@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "model/frontends/ptx/semantics/copies.h"
 #include <deque>
 
 namespace coalescope {
@@ -49,16 +50,22 @@ std::ptrdiff_t inexactIn(const Outcome& outcome)
                          [](const Diagnostic& w) { return w.clearsExact(); });
 }
 
+/// Any swizzle makes an asynchronous copy's wavefronts a lower bound. The fix is then not called exact.
+bool isOfCopy(const Diagnostic& warning)
+{
+    return warning.subject.name == ptx::asynchronousCopySubject;
+}
+
 /// What the compiler does to a rewrite is no reason to withhold it.
 std::ptrdiff_t doubtsIn(const Outcome& outcome)
 {
-    return std::count_if(outcome.warnings.begin(), outcome.warnings.end(),
-                         [](const Diagnostic& w) { return w.kind != Diagnostic::Kind::Optimised; });
+    return std::ranges::count_if(
+        outcome.warnings, [](const Diagnostic& w) { return w.kind != Diagnostic::Kind::Optimised && !isOfCopy(w); });
 }
 
 std::ptrdiff_t gapsIn(const Outcome& outcome)
 {
-    return std::count_if(outcome.warnings.begin(), outcome.warnings.end(), std::mem_fn(&Diagnostic::leavesGap));
+    return std::ranges::count_if(outcome.warnings, [](const Diagnostic& w) { return w.leavesGap() && !isOfCopy(w); });
 }
 
 /// No memory space pays for another, and there is no new doubt.

@@ -17,6 +17,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/scenario/choice.h"
+#include "model/scenario/tritoncache.h"
+#include "model/scenario/ttgir.h"
 #include <algorithm>
 
 namespace coalescope {
@@ -114,8 +117,11 @@ Opened openText(const Input& input, std::string text, const Scenario& current)
 {
     if (trimmed(text).empty())
         throw InputError("there is nothing in it");
-    if (ptx::isPtx(text))
-        return openSource(input, std::move(text), current);
+    if (ptx::isPtx(text)) {
+        Opened opened = openSource(input, std::move(text), current);
+        applyTritonMetadata(opened.scenario.input.kernelOptions, input.path(), opened.scenario.input.source);
+        return opened;
+    }
     if (!holdsAny(text, {"__global__", "__shared__", "__device__"}))
         refuseOtherLanguage(text);
     if (looksLikeLayout(text) && !isSurelySource(text) && !holdsStatement(text))
@@ -160,8 +166,23 @@ Opened openSaved(Opened::Kind kind, const Input& input, std::string_view text)
     return opened;
 }
 
-Opened openAny(const Input& input, const Scenario& current)
+template <typename Item>
+const Item& chosenItem(const std::string& noun, const std::vector<Item>& items, const std::string& choice,
+                       const Input& input)
 {
+    std::vector<std::string> labels(items.size());
+    std::ranges::transform(items, labels.begin(), &Item::label);
+    return items[chosenAmong(noun, labels, choice, input.name())];
+}
+
+Opened openAny(const Input& input, const Scenario& current, const std::string& choice)
+{
+    if (const auto kernels = input.isFolder() ? cachedKernelsIn(input.path()) : std::vector<CachedKernel>();
+        !kernels.empty()) {
+        Opened opened = openInput(Input::fromPath(chosenItem("kernel", kernels, choice, input).path), current);
+        opened.kind = Opened::Kind::CachedKernel;
+        return opened;
+    }
     const std::string head = input.head(256);
     // A scenario may hold a pasted trace, which must not decide what the file is.
     const bool ours = holdsAny(head, {scenarioFormat, "<svg", "<?xml"}) || head.starts_with("\x89PNG");
@@ -176,6 +197,11 @@ Opened openAny(const Input& input, const Scenario& current)
     if (bytes.starts_with("%PDF") || bytes.starts_with("GIF8"))
         throw InputError("only SVG and PNG figures carry their scenario");
     std::string text = decodeText(bytes);
+    if (isTtgir(text) && !isJsonObject(text)) {
+        Opened opened{Opened::Kind::ListedLayout, current};
+        openInTile(opened.scenario, chosenItem("layout", layoutsOfTtgir(text), choice, input).tile);
+        return opened;
+    }
     if (!isJsonObject(text))
         return openText(input, std::move(text), current);
     const Json json = parseJson(text);
@@ -208,10 +234,12 @@ Input inputAt(const std::string& path)
     return path == "-" ? standardInput : Input::fromPath(path);
 }
 
-Opened openInput(const Input& input, const Scenario& current)
+Opened openInput(const Input& input, const Scenario& current, const std::string& choice)
 {
     try {
-        return openAny(input, current);
+        return openAny(input, current, choice);
+    } catch (const ChoiceNeeded&) {
+        throw;
     } catch (const InputError& error) {
         throw error.inFile(input.name());
     }

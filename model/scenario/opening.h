@@ -15,7 +15,18 @@ Input inputAt(const std::string& path);
 void openInTile(Scenario& scenario, const TileInput& tile);
 
 struct Opened {
-    enum class Kind { Scenario, Figure, Architecture, Pattern, Tile, AddressList, Source, Trace };
+    enum class Kind {
+        Scenario,
+        Figure,
+        Architecture,
+        Pattern,
+        Tile,
+        AddressList,
+        Source,
+        Trace,
+        CachedKernel,
+        ListedLayout
+    };
 
     Kind kind = Kind::Scenario;
     Scenario scenario;
@@ -23,7 +34,8 @@ struct Opened {
 };
 
 /// Tells what an input is from its content, and reads it. A scenario or figure stands alone; anything else becomes
-/// the input, or the GPU, of a copy of `current`. Throws InputError, naming the input.
-Opened openInput(const Input& input, const Scenario& current = {});
+/// the input, or the GPU, of a copy of `current`. `choice` names a kernel of Triton's cache or a layout of a .ttgir
+/// file. Throws InputError, naming the input; it may be ChoiceNeeded.
+Opened openInput(const Input& input, const Scenario& current = {}, const std::string& choice = {});
 
 } // namespace coalescope

@@ -2,6 +2,7 @@ coalescope_suites(gui_tests
     accessibilitytest.cpp
     casestest.cpp
     commandlinetest.cpp
+    compiledtest.cpp
     figurewindowtest.cpp
     filewindowtest.cpp
     homeworktest.cpp

@@ -256,7 +256,10 @@ private slots:
     void aHugeLaunchIsEstimatedFirstAndCanBeCancelled()
     {
         WindowDriver user;
-        pasteKernel(user, h100Source("transpose_tiled"));
+        // No two blocks can be proved to cost the same.
+        pasteKernel(user,
+                    "// launch: block=32,32\n__global__ void k(float* x) { x[blockIdx.x * blockIdx.y * blockIdx.x % "
+                    "1001 * threadIdx.x] = 0; }");
         QWidget* grid = user.find("Kernel grid");
         QApplication::clipboard()->setText("12000,12000");
         grid->setFocus();

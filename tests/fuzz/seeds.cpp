@@ -61,6 +61,20 @@ std::vector<std::string> kernelSeeds()
     return seeds;
 }
 
+std::vector<std::string> ptxSeeds()
+{
+    std::vector<std::string> seeds = samplesIn("tests/data/h100/ptx", ".ptx");
+    std::erase_if(seeds, [](const std::string& seed) { return seed.size() > 8000; });
+    return seeds;
+}
+
+std::vector<std::string> ttgirSeeds()
+{
+    std::vector<std::string> seeds = samplesIn("tests/data/h100/ptx", ".ttgir");
+    std::ranges::transform(seeds, seeds.begin(), beginningOf);
+    return seeds;
+}
+
 std::vector<std::string> patternSeeds()
 {
     std::vector<std::string> seeds{"(threadIdx.x ^ s) % 7 + sizeof(int2) * min(n, 3)\nthreadIdx.x < 9 && !(s & 1)\n-8"};

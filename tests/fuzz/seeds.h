@@ -6,6 +6,8 @@
 namespace coalescope::fuzz {
 
 std::vector<std::string> kernelSeeds();
+std::vector<std::string> ptxSeeds();
+std::vector<std::string> ttgirSeeds();
 std::vector<std::string> patternSeeds();
 std::vector<std::string> tileSeeds();
 std::vector<std::string> relayoutSeeds();

@@ -24,6 +24,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/compiler/messages.h"
+#include "model/compiler/order.h"
+#include "model/compiler/sourceedits.h"
+#include "model/scenario/ttgir.h"
 #include <sstream>
 
 namespace coalescope::fuzz {
@@ -80,6 +84,24 @@ void kernel(std::string_view bytes, const Job& job)
     const UserInput input{
         .kind = InputKind::Kernel, .source = decodeText(bytes), .kernelOptions = {.merge = bytes.size() % 3 == 0}};
     evaluate({.gpu = gpuFor(bytes), .input = input}, job);
+}
+
+void ttgir(std::string_view bytes, const Job& job)
+{
+    const std::vector<TtgirLayout> layouts = layoutsOfTtgir(decodeText(bytes));
+    evaluate({.input = {.kind = InputKind::Tile, .tile = layouts[bytes.size() % layouts.size()].tile}}, job);
+}
+
+/// The text stands for a source, for what a compiler says of it, and for its PTX.
+void compilerOrder(std::string_view bytes, const Job&)
+{
+    const std::string text = decodeText(bytes);
+
+    const std::string edited = compiler::withoutHostCode(compiler::withValue(text, "TILE", "8").value_or(text));
+    require(std::ranges::count(edited, '\n') == std::ranges::count(text, '\n'), "every line keeps its number");
+    compiler::Order order({.kind = InputKind::Kernel, .source = text}, GpuChoice().resolve());
+    order.avoid(compiler::errorsIn(text));
+    order.inputFrom(order.text({}) + ".entry k() {\n}\n");
 }
 
 /// The lines are the index, the condition, the base and the type.
@@ -245,6 +267,9 @@ void architecture(std::string_view bytes, const Job& job)
 
 constexpr std::array allTargets{
     Target{"kernel", kernel, kernelSeeds},
+    Target{"ptx", kernel, ptxSeeds},
+    Target{"ttgir", ttgir, ttgirSeeds},
+    Target{"compile", compilerOrder, kernelSeeds},
     Target{"pattern", pattern, patternSeeds},
     Target{"tile", tile, tileSeeds},
     Target{"relayout", relayout, relayoutSeeds},

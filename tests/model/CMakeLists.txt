@@ -3,6 +3,7 @@ target_link_libraries(model_tests PRIVATE coalescope_model)
 
 add_subdirectory(memory)
 add_subdirectory(kernel)
+add_subdirectory(compiled)
 add_subdirectory(lanes)
 add_subdirectory(trace)
 add_subdirectory(scenario)

@@ -27,6 +27,7 @@ public:
 
     QList<Answer> answers;
     QString pathToSaveTo;
+    QString wordToChoose;
     QString lastRefusal;
     QTemporaryDir folder;
 
@@ -66,6 +67,10 @@ private:
     Answer ask(const QString& question, const QString&, const QString&, const QString&) override
     {
         return askToSave(question);
+    }
+    QString askWhich(const QString&, const QStringList& choices) override
+    {
+        return choices.filter(wordToChoose).value(0);
     }
     QString askWhereToSave(const QString&, const QString&) override { return pathToSaveTo; }
     void showRefusal(const QString& what, const InputError& error) override { lastRefusal = what + ' ' + error.what(); }

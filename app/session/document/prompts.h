@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <QStringList>
 #include <functional>
 
 namespace coalescope {
@@ -21,6 +22,8 @@ public:
     virtual Answer askToSave(const QString& question) = 0;
     /// A name without an ending gets that of `suggestion`. Empty if the user cancels.
     virtual QString askWhereToSave(const QString& title, const QString& suggestion) = 0;
+    /// One of the choices; empty if the user cancels.
+    virtual QString askWhich(const QString& question, const QStringList& choices) = 0;
     virtual void showRefusal(const QString& what, const InputError& error) = 0;
 
     /// Offers to save, discard or cancel. Returns whether to go on.

@@ -7,6 +7,7 @@
 #include "model/workloads/starters.h"
 #include "views/scene/qttext.h"
 
+#include "model/scenario/choice.h"
 #include <QFileInfo>
 #include <QMimeData>
 #include <QUrl>
@@ -37,7 +38,7 @@ void FileController::openMimeData(const QMimeData* data)
         take(Input::fromBytes(data ? data->text().toStdString() : "", "the pasted text"));
 }
 
-void FileController::take(const Input& input)
+void FileController::take(const Input& input, const std::string& choice)
 {
     try {
         if (const auto lesson = openLesson(input)) {
@@ -47,7 +48,7 @@ void FileController::take(const Input& input)
                 rememberFile(qt(input.path()));
             return;
         }
-        const Opened opened = openInput(input, m_workspace.document.scenario());
+        const Opened opened = openInput(input, m_workspace.document.scenario(), choice);
         const QString path = qt(input.path());
         if (opened.kind == Opened::Kind::Scenario || opened.kind == Opened::Kind::Figure) {
             // The answer may save to this very file, so it is read again.
@@ -57,6 +58,13 @@ void FileController::take(const Input& input)
             return;
         }
         takeInput(opened, path);
+    } catch (const ChoiceNeeded& needed) {
+        QStringList choices;
+        for (const std::string& each : needed.choices())
+            choices << qt(each);
+        if (const QString chosen = m_prompts.askWhich("Choose a " + qt(needed.noun()) + '.', choices);
+            !chosen.isEmpty())
+            take(input, chosen.toStdString());
     } catch (const InputError& error) {
         m_prompts.showRefusal(input.path().empty() ? "This could not be pasted." : "This could not be opened.", error);
     }

@@ -37,7 +37,7 @@ signals:
     void inputOpened();
 
 private:
-    void take(const Input& input);
+    void take(const Input& input, const std::string& choice = {});
     /// A source, list, trace or GPU becomes part of the document, as one undo step.
     void takeInput(const Opened& opened, const QString& path);
     bool saveTo(const QString& path);

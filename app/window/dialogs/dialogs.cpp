@@ -7,6 +7,7 @@
 #include <QDialog>
 #include <QFileDialog>
 #include <QFileInfo>
+#include <QInputDialog>
 #include <QMessageBox>
 #include <QString>
 
@@ -70,6 +71,18 @@ QString DialogPrompts::askWhereToSave(const QString& title, const QString& sugge
         return {};
     rememberFolder(dialog.selectedFiles().front());
     return dialog.selectedFiles().front();
+}
+
+QString DialogPrompts::askWhich(const QString& question, const QStringList& choices)
+{
+    QInputDialog dialog(owner());
+    dialog.setWindowTitle("Coalescope");
+    dialog.setLabelText(question);
+    dialog.setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog.setComboBoxItems(choices);
+    dialog.setOkButtonText("Open");
+    dialog.resize(520, 380);
+    return dialog.exec() == QDialog::Accepted ? dialog.textValue() : QString();
 }
 
 void DialogPrompts::showRefusal(const QString& what, const InputError& error)

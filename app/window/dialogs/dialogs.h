@@ -18,6 +18,7 @@ public:
     Answer ask(const QString& question, const QString& yes, const QString& no, const QString& later) override;
     Answer askToSave(const QString& question) override;
     QString askWhereToSave(const QString& title, const QString& suggestion) override;
+    QString askWhich(const QString& question, const QStringList& choices) override;
     void showRefusal(const QString& what, const InputError& error) override;
 
 private:

@@ -5,15 +5,17 @@
 class QCheckBox;
 class QComboBox;
 class QLabel;
+class QPushButton;
 
 namespace coalescope {
 
-class CodeEditor;
 class ContentsEditor;
 class ParameterSliders;
+class NumberBox;
 class SizeEdit;
+class SourceCompiler;
+class SourcePane;
 class Stage;
-class Workload;
 
 /// The Kernel input: the source, its launch and its parameters.
 class KernelPage : public InputPage {
@@ -28,16 +30,13 @@ public:
 private:
     QWidget* makeSettings(InputKind kind);
     void connectEditors();
-    void addIncludeFolder();
-    bool isInEditor(const Place& place) const;
+    void showCompiler();
     void showInput();
     void showResult();
-    void showReport();
-    void showError();
 
     Stage& m_stage;
-    CodeEditor* m_editor;
-    QLabel* m_error;
+    SourceCompiler* m_compiler;
+    SourcePane* m_source;
     QComboBox* m_kernel;
     QLabel* m_launchTitle;
     SizeEdit* m_grid;
@@ -46,7 +45,9 @@ private:
     QLabel* m_mergeNote;
     ParameterSliders* m_parameters;
     ContentsEditor* m_contents;
-    const Workload* m_revealedFor = nullptr; ///< while the user types, the editor must not scroll by itself
+    QWidget* m_sharedRow;
+    NumberBox* m_sharedBytes;
+    QPushButton* m_compile;
 };
 
 } // namespace coalescope

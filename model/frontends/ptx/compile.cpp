@@ -3,12 +3,12 @@
 #include "model/frontends/ptx/kernelchoice.h"
 #include "model/frontends/ptx/lower/lowering.h"
 #include "model/frontends/ptx/lower/names.h"
+#include "model/frontends/ptx/lower/sourcelines.h"
 #include "model/frontends/ptx/syntax/parser.h"
 #include "model/memory/launchlimits.h"
 #include "model/program/ir/launchline.h"
 #include "model/text/dim3text.h"
 #include "model/text/wording.h"
-#include "model/frontends/ptx/lower/sourcelines.h"
 
 #include <fmt/format.h>
 
@@ -116,6 +116,12 @@ Kernel compilePtx(std::string_view text, const KernelOptions& options, const Arc
     kernel.dynamicSharedBytes = options.dynamicSharedBytes.value_or(0);
     kernel.kernelNames = choice.names;
     kernel.warnings = choice.warnings;
+    for (const auto& [mark, kind] :
+         {std::pair(ptx::guessMark, Diagnostic::Kind::Guessed), {ptx::remarkMark, Diagnostic::Kind::Remark}}) {
+        if (text.starts_with(mark))
+            kernel.warnings.push_back(
+                {kind, std::string(trimmed(text.substr(mark.size(), text.find('\n') - mark.size())))});
+    }
 
     const ptx::Lowered lowered = ptx::lowerEntry(module, entry, options, line.values, kernel);
     ptx::warnOfAssembler(kernel, entry, lowered);

@@ -14,6 +14,14 @@
 
 namespace coalescope {
 
+namespace ptx {
+
+/// A first line that starts with one of these says how the PTX was made. The rest of it becomes a warning.
+constexpr std::string_view guessMark = "// assumed:";
+constexpr std::string_view remarkMark = "// note:";
+
+} // namespace ptx
+
 /// The sources that it names may be among `options.context.headers`, by their file names. Contents must be lists or
 /// random. Throws InputError, whose place has no file.
 Kernel compilePtx(std::string_view text, const KernelOptions& options, const Architecture& gpu);

@@ -115,7 +115,9 @@ int LinearForms::zeroBitsOf(const ProgramStep& step) const
     case Op::Reinterpret:
     case Op::Copy:
     case Op::Move: return a;
-    // Dynamic shared memory is placed like any other.
+    // With a `number` it is what a register holds before it is assigned, of which a compiler may assume anything.
+case Op::Unknown: return step.number ? mostZeroBits : 0;
+// Dynamic shared memory is placed like any other.
     case Op::Given: return regionOf(step.number) == regionOf(biasOf(Space::Shared)) ? 4 : 0;
     default: return 0;
     }

@@ -123,7 +123,7 @@ private slots:
         VERIFY_CONTAINS(run(recordsCompiled("branch removed").at(0), false).warnings(),
                         "inexact line 6, column 5: both arms end with a store");
         VERIFY_CONTAINS(run(recordsCompiled("cp.async").at(0), false).warnings(),
-                        "inexact line 8, column 3: an asynchronous copy");
+                        "inexact line 8, column 3: lanes that are served together");
     }
 
     void theLargeTransposeEqualsNvidiasProfile()

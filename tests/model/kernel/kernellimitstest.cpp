@@ -99,7 +99,7 @@ private slots:
                                     .kernelOptions = {.grid = Dim3{1U << 30, 8}, .block = Dim3{1024}}},
                                    {});
         };
-        const auto huge = launch("x[blockIdx.x + blockIdx.y] = 0;");
+        const auto huge = launch("x[blockIdx.x * blockIdx.y * blockIdx.x % 1001] = 0;");
         VERIFY_CONTAINS(refusal([&] { huge->analyze(); }), "274,877,906,944 warps of about");
         VERIFY_CONTAINS(refusal([&] { countReuse(*huge); }), "limit of 1,000,000,000,000 steps");
         const Report report = huge->analyze({}, [](const Report&) { });

@@ -108,8 +108,7 @@ private slots:
             asm volatile("stmatrix.sync.aligned.x1.m8n8.shared.b16 [%0], {%1};" :: "r"(at), "r"(t));
             asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" :: "r"(at), "l"(x + t), "r"(t < 8 ? 4 : 0));
             __pipeline_memcpy_async(&s[4 * t], &x[4 * t], sizeof(float4));)"));
-        QCOMPARE(counted.warnings().count('\n'), 2);
-        QCOMPARE(counted.warnings().count("an asynchronous copy"), 2);
+        QCOMPARE(counted.warnings(), "");
         QCOMPARE(counted.instructions(Space::Global), "load 4, atomic 4, load 8, load 4, load 16");
         QCOMPARE(counted.instructions(Space::Shared), "store 4, stmatrix 16, store 4, store 16");
         const auto requests = requestsOfWarp(counted.kernel);
@@ -175,12 +174,11 @@ private slots:
         VERIFY_CONTAINS(warnings("float r[8]; r[t % 8] = 1;"), "local memory");
         VERIFY_CONTAINS(warnings("float r[8]; for (int i = 0; i < 8; ++i) r[(i + n) % 8] = 1;"), "local memory");
         QCOMPARE(warnings("float r[8]; for (int i = 0; i < 8; ++i) r[i] = 1;"), "");
-        VERIFY_CONTAINS(
-            warnings("wmma::fragment<wmma::matrix_a, 16, 16, 16, half> f;\nwmma::load_matrix_sync(f, x, 16);"),
-            "inexact line 5, column 1: load_matrix_sync is not modelled");
+
         VERIFY_CONTAINS(warnings("x[t] = blockSum(1.f);"), "inexact line 4, column 8: blockSum is not modelled");
-        VERIFY_CONTAINS(warnings("asm(\"cp.async.bulk.shared.global [%0], [%1], 64;\" :: \"r\"(t), \"l\"(x));"),
-                        "inexact line 4, column 1: cp.async.bulk");
+        const Counted bulk(oneWarpKernel("if (t == 0) asm(\"cp.async.bulk.shared.global [%0], [%1], 64;\" :: \"r\"(t), \"l\"(x));"));
+QVERIFY(bulk.kernel.sites.empty() && bulk.warnings().isEmpty());
+QCOMPARE(bulk.launch.bulkCopies.at(0).bytes, 64U);
         QCOMPARE(warnings("printf(\"%f\", __expf(sinf(x[t])) + rsqrt(2.0)); assert(n > 0);"), "");
     }
 };

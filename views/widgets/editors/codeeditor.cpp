@@ -51,6 +51,11 @@ CodeEditor::CodeEditor(QWidget* parent)
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::layOutMargins);
 }
 
+void CodeEditor::setPython(bool isPython)
+{
+    m_highlighter->setPython(isPython);
+}
+
 void CodeEditor::setBadges(std::map<int, LineBadge> badges)
 {
     m_badges = std::move(badges);

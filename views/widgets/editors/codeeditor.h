@@ -24,6 +24,8 @@ class CodeEditor : public SourceEdit {
 public:
     explicit CodeEditor(QWidget* parent = nullptr);
 
+    /// Colours the text as Python, where it is otherwise coloured as CUDA.
+    void setPython(bool isPython);
     /// By line, from 1.
     void setBadges(std::map<int, LineBadge> badges);
     /// Greys them until the next ones are set, as they belong to an earlier text.

@@ -48,12 +48,19 @@ void CudaHighlighter::setTheme(const Theme& theme)
         rehighlight();
 }
 
+void CudaHighlighter::setPython(bool isPython)
+{
+    if (std::exchange(m_isPython, isPython) != isPython)
+        rehighlight();
+}
+
 void CudaHighlighter::highlightBlock(const QString& text)
 {
     enum { InCode, InComment };
     constexpr qsizetype longestHighlighted = 2000;
     static const QRegularExpression token(R"(//.*|/\*|"(?:[^"\\]|\\.)*"|^\s*#\s*\w+|\w[\w']*)");
 
+    static const QRegularExpression pythonToken(R"(#.*|"(?:[^"\\]|\\.)*"|\w+)");
     bool inComment = previousBlockState() == InComment;
     for (qsizetype at = 0, commentStart = 0; at < std::min(text.size(), longestHighlighted);) {
         if (inComment) {
@@ -63,14 +70,14 @@ void CudaHighlighter::highlightBlock(const QString& text)
             setFormat(static_cast<int>(commentStart), static_cast<int>(at - commentStart), m_theme->muted);
             continue;
         }
-        const QRegularExpressionMatch match = token.match(text, at);
+        const QRegularExpressionMatch match = (m_isPython ? pythonToken : token).match(text, at);
         if (!match.hasMatch())
             break;
         const QString word = match.captured().trimmed();
         at = match.capturedEnd();
         commentStart = match.capturedStart();
         inComment = word == "/*";
-        const QColor colour = colourOfToken(word, *m_theme);
+        const QColor colour = m_isPython && word.startsWith('#') ? m_theme->muted : colourOfToken(word, *m_theme);
         if (colour.isValid())
             setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()), colour);
     }

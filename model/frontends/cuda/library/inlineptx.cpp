@@ -144,6 +144,8 @@ private:
         using ptx::Effect;
         const Effect effect = effectOf(statement);
         const bool isKept = m_lowering.dataflow.isKept();
+        if (statement.opcode.starts_with("cp.async") && m_gpu.cudaArch < ptx::firstWithAsynchronousCopies)
+            statement.fail(m_gpu.id + " has no cp.async instruction");
         if (statement.name() == "mma" && isKept)
             return multipliedMatrices(statement);
         if (effect == Effect::None)

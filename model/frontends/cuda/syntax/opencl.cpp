@@ -153,10 +153,14 @@ private:
 
 void translateOpenCl(Unit& unit, std::vector<Diagnostic>& warnings)
 {
-    const auto startsKernel = [](const Token& word, const Token& next) {
-        return word.is("__kernel") || (word.is("kernel") && next.is("void"));
+    // Lines out of a kernel are known by their other words, which CUDA code could have for its own names.
+    const bool isCuda = std::ranges::any_of(
+        unit.tokens, [](const Token& word) { return isOneOf(word.text, "__global__ __device__"); });
+    const auto marksOpenCl = [&](const Token& word, const Token& next) {
+        return word.is("__kernel") || (word.is("kernel") && next.is("void"))
+            || (!isCuda && isOneOf(word.text, "__local get_local_id get_global_id"));
     };
-    if (std::adjacent_find(unit.tokens.begin(), unit.tokens.end(), startsKernel) != unit.tokens.end())
+    if (std::adjacent_find(unit.tokens.begin(), unit.tokens.end(), marksOpenCl) != unit.tokens.end())
         unit.tokens = Translator(unit, warnings).run();
 }
 

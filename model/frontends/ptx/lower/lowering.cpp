@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "model/frontends/ptx/flow/unroller.h"
 #include <memory>
 #include <optional>
 #include <utility>
@@ -25,7 +26,7 @@ public:
              const std::map<std::string, std::string>& defaults, Kernel& kernel)
         : m_options(options)
         , m_kernel(kernel)
-        , m_body(inlineCalls(module, entry))
+        , m_unrolled(unrollNarrowWalks(inlineCalls(module, entry)))
         , m_lines(module, entry, options.context.headers, *m_source)
         , m_arguments(module, entry, m_body, signatureIn(m_lines.textFromKernel(), plainNameOf(demangled(entry.name))),
                       options.values, defaults)
@@ -62,6 +63,12 @@ public:
                        {Diagnostic::Kind::Guessed,
                         fmt::format("an address is the sum of several arguments, and {} is taken to be the pointer",
                                     m_arguments.nameOf(*pointer))});
+        for (const Statement& access : m_unrolled.stillWalking)
+            addWarning(m_kernel.warnings,
+                       {Diagnostic::Kind::Optimised,
+                        "this loop walks through shared memory in small steps, so the assembler may unroll it and join "
+                        "its accesses",
+                        m_lines.placeOf(access)});
         noteArraysAndAtomics(m_kernel, m_options);
         addWarnings(m_kernel.warnings, finished.warnings);
         return {m_arrays.bytesUsed(Space::Local), m_arrays.bytesUsed(Space::Constant), m_uses.pressure(),
@@ -165,7 +172,8 @@ private:
     std::shared_ptr<Program> m_program = std::make_shared<Program>(Program{.source = m_source});
     Builder m_builder{*m_program};
     int m_outermost = m_builder.open(Op::Block); ///< variables live in it
-    Body m_body;
+    UnrolledBody m_unrolled;
+    const Body& m_body = m_unrolled.body;
     FlowGraph m_flow{m_body};
     RegisterUses m_uses{m_body, m_flow};
     SourceLines m_lines;

@@ -59,7 +59,9 @@ void watchAsynchronousCopy(Builder& builder, const CopyOperands& copy, Operand l
     builder.doubt(differsInGroup(builder, line, lane, lineBytes / copy.bytes), span,
                   {Diagnostic::Kind::CompilerMayDiffer,
                    "lanes that are served together copy from several cache lines here, so the wavefronts of this "
-                   "asynchronous copy are a lower bound"});
+                   "asynchronous copy are a lower bound",
+                   {},
+                   {asynchronousCopySubject}});
     if (!copy.skipsL1)
         return;
     const Operand shift = builder.compute(
@@ -67,7 +69,9 @@ void watchAsynchronousCopy(Builder& builder, const CopyOperands& copy, Operand l
     builder.doubt(builder.compute(Op::NotEqual, Scalar::I64, shift, constant(0)), span,
                   {Diagnostic::Kind::CompilerMayDiffer,
                    "this asynchronous copy skips L1 and moves data to another place within 128 bytes, so its "
-                   "wavefronts are a lower bound"});
+                   "wavefronts are a lower bound",
+                   {},
+                   {asynchronousCopySubject}});
 }
 
 Results lowerWithoutRequest(Thread& thread, const Statement& statement, Effect effect, ir::Span span)

@@ -9,6 +9,8 @@
 namespace coalescope::ptx {
 
 constexpr int firstWithAsynchronousCopies = 800;
+/// The subject of the warnings that a copy's wavefronts are a lower bound.
+constexpr const char* asynchronousCopySubject = "cp.async";
 
 /// One `cp.async`.
 struct CopyOperands {
