@@ -12,7 +12,8 @@ coalescope_folder(coalescope_session session/teaching
 coalescope_folder(coalescope_session session/files
     autosaver.cpp filecontroller.cpp recoveryslot.cpp reloader.cpp sourceexport.cpp watchedfile.cpp)
 coalescope_folder(coalescope_session session/compiler installedcompiler.cpp sourcecompiler.cpp)
-coalescope_folder(coalescope_session session/whatif comparer.cpp fixsearch.cpp sweeper.cpp tilebench.cpp)
+coalescope_folder(coalescope_session session/whatif
+    comparer.cpp fixsearch.cpp profilecheck.cpp sweeper.cpp tilebench.cpp)
 coalescope_folder(coalescope_session session session.cpp)
 
 # All the rest but main(), so that the tests can drive the same window and commands.
@@ -36,7 +37,7 @@ coalescope_folder(coalescope_app window/inputs
 coalescope_folder(coalescope_app window/whatif
     comparepage.cpp fixlist.cpp layoutspage.cpp rewritedialog.cpp sweeppage.cpp)
 coalescope_folder(coalescope_app window/results
-    drawer.cpp playbackbar.cpp reasonside.cpp totalspage.cpp tracechartpage.cpp)
+    drawer.cpp playbackbar.cpp profilepage.cpp reasonside.cpp totalspage.cpp tracechartpage.cpp)
 coalescope_folder(coalescope_app window/teaching
     gallery.cpp gradedialog.cpp lessonbar.cpp lessonbuilder.cpp presenter.cpp speakernotes.cpp)
 coalescope_folder(coalescope_app window/files exportcontroller.cpp opendialogs.cpp)

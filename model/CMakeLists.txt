@@ -91,6 +91,8 @@ coalescope_folder(coalescope_model inputs/trace/formats
     sass.cpp tracefiles.cpp)
 coalescope_folder(coalescope_model inputs/trace
     chartbuilder.cpp chunkreader.cpp pipeline.cpp requestselector.cpp summary.cpp summarybuilder.cpp trace.cpp)
+coalescope_folder(coalescope_model inputs/profile
+    collector.cpp csvpages.cpp numbers.cpp profile.cpp sourcepage.cpp textpages.cpp)
 coalescope_folder(coalescope_model inputs/tile
     placedtile.cpp threadvalues.cpp tileedits.cpp tilepresets.cpp tileuse.cpp)
 coalescope_folder(coalescope_model scenario
@@ -103,6 +105,8 @@ coalescope_folder(coalescope_model analysis
     bankmap.cpp comparison.cpp differences.cpp launchreplay.cpp reportjson.cpp reporttext.cpp reuse.cpp storedshape.cpp
     sweep.cpp sweeptext.cpp tilestory.cpp touches.cpp unfollowed.cpp variations.cpp verify.cpp)
 coalescope_folder(coalescope_model compiler messages.cpp order.cpp outline.cpp ptxcut.cpp sourceedits.cpp)
+coalescope_folder(coalescope_model profile
+    causes.cpp counters.cpp kernelnames.cpp prediction.cpp profilecomparison.cpp profilereport.cpp sourcerows.cpp)
 coalescope_folder(coalescope_model advice/tiles derive.cpp layoutcosts.cpp layoutgrid.cpp)
 coalescope_folder(coalescope_model advice/subject code.cpp edits.cpp sample.cpp subject.cpp uses.cpp)
 coalescope_folder(coalescope_model advice/rewrites

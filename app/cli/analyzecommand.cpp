@@ -3,6 +3,7 @@
 #include "model/analysis/reportjson.h"
 #include "model/analysis/reporttext.h"
 #include "model/analysis/reuse.h"
+#include "model/profile/profilereport.h"
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
@@ -11,11 +12,46 @@
 namespace coalescope {
 namespace {
 
+/// What --profile adds to a report.
+struct Measurement {
+    const Profile& profile;
+    ProfileComparison comparison;
+};
+
+std::optional<Profile> profileOf(const Arguments& arguments)
+{
+    const std::optional<std::string> path = arguments.text("profile");
+    if (!path && arguments.has("profile-launch"))
+        throw UsageError("--profile-launch needs --profile");
+    if (path == "-" && arguments.operands().contains("-"))
+        throw UsageError("the input and --profile cannot both be standard input");
+    return path ? std::optional(openProfile(inputAt(*path))) : std::nullopt;
+}
+
+std::size_t profiledLaunchOf(const Arguments& arguments, const Profile& profile, const Workload& workload,
+                             const Report& report)
+{
+    if (const auto number = arguments.integer("profile-launch", 0, std::ssize(profile.launches) - 1))
+        return static_cast<std::size_t>(*number);
+    try {
+        return chooseLaunch(profile, workload, report);
+    } catch (const InputError& error) {
+        throw InputError(error.cause() + ". Choose one with --profile-launch NUMBER", error.place());
+    }
+}
+
 /// The requests are streamed, since there may be more of them than fit in memory.
-void printJson(const Report& report, const Workload& workload, bool perRequest)
+void printJson(const Report& report, const Workload& workload, const std::optional<Measurement>& measured,
+               bool perRequest)
 {
     Json root = reportJson(report);
     root["arrays"] = arraysJson(workload.arrayShapes());
+    if (measured)
+        addProfileJson(root, measured->comparison, measured->profile);
+    if (measured && !measured->comparison.command.empty())
+        printWarnings({{Diagnostic::Kind::Remark,
+                        "the export lacks metrics, which this collects: " + measured->comparison.command,
+                        {measured->profile.name}}});
     const std::string text = prettyJson(root);
     if (!perRequest) {
         printOut(text);
@@ -30,10 +66,13 @@ void printJson(const Report& report, const Workload& workload, bool perRequest)
     printOut("\n  ]\n}\n");
 }
 
-void printText(const Report& report, const Workload& workload, bool perRequest)
+void printText(const Report& report, const Workload& workload, const std::optional<Measurement>& measured,
+               bool perRequest)
 {
     const std::vector<const AccessReport*> ranked = report.worstFirst();
     printOut(reportText(report, workload.gpu(), ranked.empty() ? Shown() : workload.show(ranked.front()->worst)));
+    if (measured)
+        printOut(profileText(measured->comparison, measured->profile));
     if (!perRequest)
         return;
     printOut("\nRequests\n");
@@ -70,6 +109,7 @@ ExitStatus runAnalyze(const Arguments& arguments)
     if (sample && (!workload->kernel() || arguments.has("per-request")))
         throw UsageError("--sample applies to patterns and kernels only, and not with --per-request");
 
+    const std::optional<Profile> profile = profileOf(arguments);
     Report report = [&] {
         TerminalProgress progress;
         if (sample)
@@ -79,8 +119,14 @@ ExitStatus runAnalyze(const Arguments& arguments)
     if (reuse.value_or(!sample && report.totals.sum().requests <= mostRequestsForReuse))
         report.reuse = countReuse(*workload);
     addWarnings(report.warnings, opened.warnings);
+    std::optional<Measurement> measured;
+    if (profile) {
+        const std::size_t launch = profiledLaunchOf(arguments, *profile, *workload, report);
+        measured.emplace(Measurement{
+            *profile, compareProfile(*profile, launch, *workload, report, opened.scenario.input.sourcePath)});
+    }
     printWarnings(report.warnings);
-    (arguments.has("json") ? printJson : printText)(report, *workload, arguments.has("per-request"));
+    (arguments.has("json") ? printJson : printText)(report, *workload, measured, arguments.has("per-request"));
     return threshold ? checkEfficiency(report, *threshold, opened.scenario.input.sourcePath) : Done;
 }
 

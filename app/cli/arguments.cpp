@@ -56,6 +56,7 @@ constexpr OptionSpec optionSpecs[]{
     {JsonOption, "json", "", "print JSON"},
     {AnalyzeOptions, "per-request", "", "list every request too"},
     {AnalyzeOptions, "profile", "FILE", "an export of Nsight Compute, to set beside the counts"},
+    {AnalyzeOptions, "profile-launch", "N", "which launch of that export, from 0"},
     {AnalyzeOptions, "reuse", "on|off", "the cache pass (on up to 100,000 requests)"},
     {SampleOption, "sample", "BLOCKS", "estimate from this many blocks"},
     {AnalyzeOptions, "fail-below", "PERCENT", "exit with 3 if an access is less efficient than this"},

@@ -21,6 +21,7 @@ Session::Session(Prompts& prompts)
     QObject::connect(&files, &FileController::lessonOpened, &lesson,
                      [this](const Lesson& opened) { lesson.start(opened); });
     QObject::connect(&files, &FileController::inputOpened, &lesson, &LessonRun::stop);
+    QObject::connect(&files, &FileController::profileOpened, &profile, &ProfileCheck::open);
 }
 
 void Session::startLesson(const Lesson& chosen)

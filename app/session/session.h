@@ -11,6 +11,7 @@
 #include "app/session/teaching/lessonrun.h"
 #include "app/session/whatif/comparer.h"
 #include "app/session/whatif/fixsearch.h"
+#include "app/session/whatif/profilecheck.h"
 #include "app/session/whatif/sweeper.h"
 #include "app/session/whatif/tilebench.h"
 
@@ -44,6 +45,7 @@ struct Session {
     FixSearch fixes{workspace};
     TileBench tiles{workspace};
     Sweeper sweeper{workspace};
+    ProfileCheck profile{workspace};
 };
 
 } // namespace coalescope

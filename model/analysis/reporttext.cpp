@@ -22,19 +22,6 @@ std::size_t columnsOf(std::string_view text)
     return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
 }
 
-std::string indentedParagraph(const std::string& text)
-{
-    std::string out;
-    std::string line;
-    std::istringstream words(text);
-    for (std::string word; words >> word;) {
-        if (columnsOf(line) + columnsOf(word) + 3 > textColumns)
-            out += fmt::format(" {}\n", std::exchange(line, {}));
-        line.append(" ").append(word);
-    }
-    return out + ' ' + line + '\n';
-}
-
 /// A label from a file must not move the cursor or change the colours of a terminal.
 std::string printable(const std::string& label)
 {
@@ -92,6 +79,27 @@ std::string textTable(const std::vector<std::vector<std::string>>& rows, std::st
     return text;
 }
 
+std::string indentedParagraph(const std::string& text)
+{
+    std::string out;
+    std::string line;
+    std::istringstream words(text);
+    for (std::string word; words >> word;) {
+        if (columnsOf(line) + columnsOf(word) + 3 > textColumns)
+            out += fmt::format(" {}\n", std::exchange(line, {}));
+        line.append(" ").append(word);
+    }
+    return out + ' ' + line + '\n';
+}
+
+std::string bulkCopyText(const BulkCopyReport& copy)
+{
+    const std::string moved
+        = copy.bytes ? fmt::format("{} B in all", grouped(*copy.bytes)) : "its tensor map gives the size";
+    return Place{.line = copy.place.line}.before(
+        fmt::format("{}, {}; {}", copy.label, counted(copy.times, "time"), moved));
+}
+
 std::string countsText(const Counts& counts, std::string_view unit)
 {
     const std::string cost = fmt::format("{} (ideal {})", counted(counts.cost(), unit), grouped(counts.idealCost()));
@@ -122,9 +130,13 @@ std::string reportText(const Report& report, const Architecture& gpu, const Show
     std::vector<std::vector<std::string>> totals = totalsRows(report.totals, gpu);
     for (std::vector<std::string>& row : totals)
         row.front().insert(0, "  ");
+    text += totals.empty() ? "  No requests.\n" : textTable(totals, "lrl");
+    if (!report.bulkCopies.empty())
+        text += "\nMoved by the tensor memory accelerator (no lane makes a request, so these are in no count above)\n";
+    for (const BulkCopyReport& copy : report.bulkCopies)
+        text += fmt::format("  {}\n", bulkCopyText(copy));
     if (totals.empty())
-        return text + "  No requests.\n";
-    text += textTable(totals, "lrl");
+        return text;
     if (const auto& reuse = report.reuse;
         reuse && reuse->loadBytesMoved + reuse->storeBytesMoved > 0 && report.totals.sum().requests > 1) {
         text += "\nAfter reuse (a model: LRU, cold start, an L1 for each block)\n";

@@ -5,6 +5,7 @@
 
 #include "model/frontends/layout/readlayout.h"
 #include "model/frontends/ptx/syntax/parser.h"
+#include "model/inputs/profile/profile.h"
 #include "model/inputs/trace/trace.h"
 #include "model/scenario/figurescenario.h"
 #include "model/scenario/headers.h"
@@ -186,6 +187,9 @@ Opened openAny(const Input& input, const Scenario& current, const std::string& c
     const std::string head = input.head(256);
     // A scenario may hold a pasted trace, which must not decide what the file is.
     const bool ours = holdsAny(head, {scenarioFormat, "<svg", "<?xml"}) || head.starts_with("\x89PNG");
+    if (!ours && looksLikeProfile(input.head()))
+        throw InputError("this comes from Nsight Compute, and holds no addresses. Give the kernel as the input, and "
+                         "this with --profile");
     if (const TraceKind kind = ours ? TraceKind() : identifyTrace(input); kind.format)
         return openTrace(input, kind, current);
     else if (!kind.refusal.empty())

@@ -12,6 +12,7 @@ coalescope_suites(gui_tests
     monkeytest.cpp
     optionstest.cpp
     patternwindowtest.cpp
+    profilewindowtest.cpp
     recoverytest.cpp
     reloadtest.cpp
     teachingwindowtest.cpp

@@ -158,6 +158,21 @@ std::vector<std::string> packedSeeds()
             test::gzip(test::zstd(text))};
 }
 
+std::vector<std::string> profileSeeds()
+{
+    std::vector<std::string> seeds;
+    for (const char* ending : {".txt", ".csv", ".xz"}) {
+        for (std::string& sample : samplesIn("tests/data/profiles", ending))
+            seeds.push_back(beginningOf(Input::fromBytes(std::move(sample)).content(largestDocument)));
+    }
+    // Whole, the raw page's rows are too long for a seed, and advice comes too late in its file.
+    seeds.emplace_back("ID,Kernel Name,Grid Size,Block Size,l1tex__t_bytes_pipe_lsu_mem_global_op_ld.sum\n,,,,Kbyte\n"
+                       "0,k,\"(2, 1, 1)\",\"(64, 1, 1)\",65.54\n");
+    seeds.emplace_back("k (2, 1, 1)x(64, 1, 1), Context 1, Stream 7\nOPT This kernel has uncoalesced shared accesses "
+                       "resulting in a total of 16 excessive\nwavefronts (25% of the total 64 wavefronts).\n");
+    return seeds;
+}
+
 std::vector<std::string> scenarioSeeds()
 {
     std::vector<std::string> seeds = samplesIn("tests/data/scenarios");

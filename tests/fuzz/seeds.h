@@ -14,6 +14,7 @@ std::vector<std::string> relayoutSeeds();
 std::vector<std::string> addressListSeeds();
 std::vector<std::string> traceSeeds(TraceFormat format);
 std::vector<std::string> packedSeeds();
+std::vector<std::string> profileSeeds();
 std::vector<std::string> scenarioSeeds();
 std::vector<std::string> lessonSeeds();
 std::vector<std::string> handInSeeds();

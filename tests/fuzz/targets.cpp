@@ -15,6 +15,7 @@
 #include "model/lessons/typedanswer.h"
 #include "model/memory/elementtype.h"
 #include "model/memory/rules.h"
+#include "model/profile/profilereport.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
 #include "model/text/textfile.h"
@@ -190,6 +191,26 @@ constexpr Target traceTarget(std::string_view name)
     return {name, trace<Format>, [] { return traceSeeds(Format); }};
 }
 
+void profile(std::string_view bytes, const Job&)
+{
+    static const auto workload = prepareWorkload(
+        {.kind = InputKind::Kernel,
+         .source = "// launch: grid=2 block=64\n__global__ void k(float* a) {\n__shared__ float s[128];\n"
+                   "s[threadIdx.x] = a[threadIdx.x];\natomicAdd(a, s[2 * threadIdx.x] + s[2 * threadIdx.x + 1]);\n}"},
+        {});
+    static const Report report = workload->analyze();
+    looksLikeProfile(bytes);
+    const Profile read = readProfile(bytes, profiling::metricNames());
+    const ProfileComparison comparison
+        = compareProfile(read, bytes.size() % read.launches.size(), *workload, report, "k.cu");
+    Json root;
+    addProfileJson(root, comparison, read);
+    prettyJson(root);
+    profileText(comparison, read);
+    if (read.launches.front().kernel.size() < 2)
+        chooseLaunch(read, *workload, report);
+}
+
 void scenario(std::string_view bytes, const Job& job)
 {
     const Opened opened = openInput(Input::fromBytes(std::string(bytes)));
@@ -281,6 +302,7 @@ constexpr std::array allTargets{
     traceTarget<TraceFormat::Nvbit>("nvbit"),
     traceTarget<TraceFormat::CuTracer>("cutracer"),
     Target{"packed", anyTrace, packedSeeds},
+    Target{"profile", profile, profileSeeds},
     Target{"scenario", scenario, scenarioSeeds},
     Target{"lesson", lesson, lessonSeeds},
     Target{"hand-in", handIn, handInSeeds},

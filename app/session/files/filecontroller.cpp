@@ -3,6 +3,7 @@
 #include "app/session/document/prompts.h"
 #include "app/session/document/recentfiles.h"
 #include "app/session/document/workspace.h"
+#include "model/profile/profilecomparison.h"
 #include "model/text/wording.h"
 #include "model/workloads/starters.h"
 #include "views/scene/qttext.h"
@@ -41,6 +42,10 @@ void FileController::openMimeData(const QMimeData* data)
 void FileController::take(const Input& input, const std::string& choice)
 {
     try {
+        if (looksLikeProfile(input.head())) {
+            emit profileOpened(openProfile(input));
+            return;
+        }
         if (const auto lesson = openLesson(input)) {
             if (mayDiscard())
                 emit lessonOpened(*lesson);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/inputs/profile/profile.h"
 #include "model/lessons/lesson.h"
 #include "model/scenario/opening.h"
 
@@ -35,6 +36,8 @@ signals:
     void lessonOpened(const coalescope::Lesson& lesson);
     /// The user's own source, list or trace is about to become the input.
     void inputOpened();
+    /// An export of Nsight Compute, which leaves the document as it is.
+    void profileOpened(const coalescope::Profile& profile);
 
 private:
     void take(const Input& input, const std::string& choice = {});

@@ -26,6 +26,14 @@ void chooseFolderAndOpen(FileController& files, QWidget* window)
         files.open(path);
 }
 
+void chooseProfileAndOpen(FileController& files, QWidget* window)
+{
+    const QString path
+        = QFileDialog::getOpenFileName(window, "Set a text or CSV export beside the kernel", lastFolder());
+    if (!path.isEmpty())
+        files.open(path);
+}
+
 void fillRecentMenu(QMenu* menu, FileController& files)
 {
     menu->clear();

@@ -7,6 +7,8 @@ namespace coalescope {
 class Chart;
 class ComparePage;
 class LayoutsPage;
+class ProfileCheck;
+class ProfilePage;
 class SweepPage;
 class TotalsPage;
 class TraceChartPage;
@@ -32,13 +34,16 @@ signals:
 
 private:
     void offerPages();
+    void showProfile();
 
     Workspace& m_workspace;
+    const ProfileCheck& m_check;
     ComparePage* m_comparison;
     TotalsPage* m_totals;
     SweepPage* m_sweep;
     LayoutsPage* m_layouts;
     TraceChartPage* m_traceCharts;
+    ProfilePage* m_profile;
     bool m_wanted = true;
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/session/document/workspace.h"
 #include "app/window/results/playbackbar.h"
+#include "model/analysis/reporttext.h"
 #include "model/workloads/inputtypes.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
@@ -19,6 +20,7 @@ TotalsPage::TotalsPage(Workspace& workspace, QWidget* parent)
     , m_cancel(named(makeButton("Cancel"), "Cancel counting"))
     , m_playback(new PlaybackBar(workspace))
     , m_table(new AccessTable)
+    , m_bulkCopies(makeParagraph("Bulk copies", "note"))
 {
     constexpr int progressSteps = 1000;
     QPushButton* worst = makeButton("Worst", "Show the worst request of the worst access");
@@ -36,6 +38,9 @@ TotalsPage::TotalsPage(Workspace& workspace, QWidget* parent)
     column->setSpacing(0);
     column->addLayout(header);
     column->addWidget(m_table, 1);
+    column->addWidget(m_bulkCopies);
+    m_bulkCopies->setContentsMargins(static_cast<int>(metrics::margin), 0, 0, static_cast<int>(metrics::gap));
+    m_bulkCopies->hide();
 
     Evaluator& evaluator = workspace.evaluator;
     connect(&evaluator, &Evaluator::reportChanged, this, &TotalsPage::showReport);
@@ -69,10 +74,24 @@ void TotalsPage::showReport()
     m_table->setEnabled(evaluator.report().has_value());
     if (evaluator.report()) {
         m_table->setReport(*evaluator.report());
+        showBulkCopies(evaluator.report()->bulkCopies);
         m_table->setCurrent(evaluator.live().shown.selection.access);
     }
 
     showStatus();
+}
+
+void TotalsPage::showBulkCopies(const std::vector<BulkCopyReport>& copies)
+{
+    constexpr qsizetype mostShown = 3;
+    QStringList lines;
+    for (const BulkCopyReport& copy : copies)
+        lines << "TMA, without a request from any lane · " + qt(bulkCopyText(copy));
+    m_bulkCopies->setToolTip(plainTip(lines.join('\n')));
+    if (lines.size() > mostShown)
+        lines = lines.first(mostShown - 1)
+            << QString("… and %1 more, which the tooltip lists").arg(lines.size() - mostShown + 1);
+    showText(m_bulkCopies, lines.join('\n'));
 }
 
 void TotalsPage::showStatus()

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <vector>
+
 class QLabel;
 class QProgressBar;
 class QPushButton;
@@ -10,6 +12,7 @@ namespace coalescope {
 
 class AccessTable;
 class PlaybackBar;
+struct BulkCopyReport;
 struct Workspace;
 
 /// The accesses of the whole launch or trace, with the progress of counting them.
@@ -23,6 +26,7 @@ public:
 
 private:
     void showReport();
+    void showBulkCopies(const std::vector<BulkCopyReport>& copies);
     void showStatus();
 
     Workspace& m_workspace;
@@ -31,6 +35,7 @@ private:
     QPushButton* m_cancel;
     PlaybackBar* m_playback;
     AccessTable* m_table;
+    QLabel* m_bulkCopies;
 };
 
 } // namespace coalescope

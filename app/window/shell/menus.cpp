@@ -88,6 +88,7 @@ private:
         add(menu, "&New", {QKeySequence::New}, [=] { files->startNew(); });
         m_open = add(menu, "&Open…", {QKeySequence::Open}, [=] { chooseAndOpen(*files, window); });
         add(menu, "Open trace &folder…", {}, [=] { chooseFolderAndOpen(*files, window); });
+        add(menu, "Open Nsight Compute &profile…", {}, [=] { chooseProfileAndOpen(*files, window); });
         QMenu* recent = menu->addMenu("Open &recent");
         recent->setObjectName("Recent files");
         QObject::connect(recent, &QMenu::aboutToShow, files, [=] { fillRecentMenu(recent, *files); });

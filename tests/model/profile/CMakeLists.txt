@@ -1,0 +1,1 @@
+coalescope_suites(model_tests profilereadertest.cpp profiletest.cpp)
