@@ -95,9 +95,10 @@ coalescope_folder(coalescope_model inputs/profile
     collector.cpp csvpages.cpp numbers.cpp profile.cpp sourcepage.cpp textpages.cpp)
 coalescope_folder(coalescope_model inputs/tile
     placedtile.cpp threadvalues.cpp tileedits.cpp tilepresets.cpp tileuse.cpp)
+coalescope_folder(coalescope_model inputs/triton tritoncache.cpp ttgir.cpp)
 coalescope_folder(coalescope_model scenario
     arraycontents.cpp choice.cpp figurescenario.cpp framing.cpp headers.cpp inputforms.cpp inputjson.cpp laneedits.cpp
-    opening.cpp pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp tilejson.cpp tritoncache.cpp ttgir.cpp)
+    opening.cpp pastedcode.cpp scenario.cpp scenariofile.cpp storedpaths.cpp tilejson.cpp)
 coalescope_folder(coalescope_model workloads
     arrayshape.cpp findshapes.cpp inputtypes.cpp kernelinput.cpp kernelworkload.cpp lanesworkload.cpp relaidkernel.cpp
     report.cpp starters.cpp tileofarray.cpp tileworkload.cpp traceworkload.cpp workload.cpp)

@@ -19,8 +19,8 @@
 #include <nlohmann/json.hpp>
 
 #include "model/scenario/choice.h"
-#include "model/scenario/tritoncache.h"
-#include "model/scenario/ttgir.h"
+#include "model/inputs/triton/tritoncache.h"
+#include "model/inputs/triton/ttgir.h"
 #include <algorithm>
 
 namespace coalescope {

@@ -14,6 +14,7 @@ coalescope_suites(gui_tests
     patternwindowtest.cpp
     profilewindowtest.cpp
     recoverytest.cpp
+    releasetest.cpp
     reloadtest.cpp
     teachingwindowtest.cpp
     tracewindowtest.cpp

@@ -28,7 +28,7 @@
 #include "model/compiler/messages.h"
 #include "model/compiler/order.h"
 #include "model/compiler/sourceedits.h"
-#include "model/scenario/ttgir.h"
+#include "model/inputs/triton/ttgir.h"
 #include <sstream>
 
 namespace coalescope::fuzz {
@@ -102,7 +102,7 @@ void compilerOrder(std::string_view bytes, const Job&)
     require(std::ranges::count(edited, '\n') == std::ranges::count(text, '\n'), "every line keeps its number");
     compiler::Order order({.kind = InputKind::Kernel, .source = text}, GpuChoice().resolve());
     order.avoid(compiler::errorsIn(text));
-    order.inputFrom(order.text({}) + ".entry k() {\n}\n");
+    order.inputFrom(".global .u64 coalescope_kernel = k;\n.entry k() {\n}\n" + order.text({}));
 }
 
 /// The lines are the index, the condition, the base and the type.

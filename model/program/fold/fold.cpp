@@ -47,7 +47,7 @@ public:
         // In the order of their first blocks, so that the first of anything is found first, as it is without folding.
         while (!m_boxes.empty()) {
             const auto entry = m_boxes.extract(m_boxes.begin());
-            if (!foldBox(entry.key(), entry.mapped()))
+            if (!foldBox(entry.key(), entry.mapped()) || !restPays())
                 return std::nullopt;
         }
         auto sum = m_sums.begin();
@@ -97,6 +97,7 @@ private:
             run.count = reached;
         }
         ir::addTimes(m_sums, sums, box.volume());
+        m_blocksDone += box.volume();
         m_covered += (m_loops.work() - m_workBeforeBox) * static_cast<double>(box.volume());
         return true;
     }
@@ -166,6 +167,21 @@ private:
             <= m_covered + (m_loops.work() - m_workBeforeBox) * blocks;
     }
 
+    /// One large box must not pay for a rest that folds badly. That rest is judged by the last boxes.
+    bool restPays()
+    {
+        constexpr std::uint64_t stepsOfSample = 400'000;
+        if (m_spent - m_sample.spent < stepsOfSample || m_blocksDone == m_sample.blocksDone)
+            return true;
+        const auto all = static_cast<double>(m_kernel.grid.volume());
+        const auto done = static_cast<double>(m_blocksDone);
+        const double stepsOfBlock
+            = static_cast<double>(m_spent - m_sample.spent) / static_cast<double>(m_blocksDone - m_sample.blocksDone);
+        m_sample = {m_spent, m_blocksDone};
+        return (all - done) * stepsOfBlock * m_options.costOfStep
+            <= std::min(m_covered / done * all, static_cast<double>(ir::limits::launchWork));
+    }
+
     void countRequest(const IssuedRequest& issued)
     {
         const Counts& counts = m_cache.count(issued.request);
@@ -200,6 +216,11 @@ private:
     std::uint64_t m_spent = 0; ///< steps that were run
     double m_covered = 0; ///< steps that they stand for, in the boxes that are done
     double m_workBeforeBox = 0;
+    std::uint64_t m_blocksDone = 0;
+    struct {
+        std::uint64_t spent = 0;
+        std::uint64_t blocksDone = 0;
+    } m_sample; ///< where the last one ended
 };
 
 } // namespace

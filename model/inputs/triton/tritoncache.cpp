@@ -1,4 +1,4 @@
-#include "model/scenario/tritoncache.h"
+#include "model/inputs/triton/tritoncache.h"
 
 #include "model/json/jsonfield.h"
 #include "model/support/error.h"

@@ -1,4 +1,4 @@
-#include "model/scenario/ttgir.h"
+#include "model/inputs/triton/ttgir.h"
 
 #include "model/frontends/layout/readlayout.h"
 #include "model/inputs/tile/placedtile.h"
