@@ -20,11 +20,12 @@ public:
     {
         m_files = QDir(asQString(sourcePath("tests/data/h100/kernels"))).entryInfoList({"*.cu"});
         m_files += QDir(asQString(sourcePath("tests/data/traces"))).entryInfoList(QDir::Files);
-        m_files += QDir(asQString(sourcePath("tests/data/h100/ptx"))).entryInfoList({"triton_t*", "wmma*.ptx", "cub*.ptx", "transpose*"});
-m_files += QDir(asQString(sourcePath("tests/data/nsight"))).entryInfoList({"transpose*"});
-for (const char* layout : {"(32,32):(32,1)", "Sw<3,3,3> o (64,64):(64,1)", "(8,(4,2)):(9,(1,4))"})
-    m_files << QFileInfo(user.write(QString("layout%1.txt").arg(m_files.size()), layout));
-m_files << QFileInfo(user.write("list.txt", "0 4 8 null 4096"))
+        m_files += QDir(asQString(sourcePath("tests/data/h100/ptx")))
+                       .entryInfoList({"triton_t*", "wmma*.ptx", "cub*.ptx", "transpose*"});
+        m_files += QDir(asQString(sourcePath("tests/data/profiles"))).entryInfoList({"transpose*"});
+        for (const char* layout : {"(32,32):(32,1)", "Sw<3,3,3> o (64,64):(64,1)", "(8,(4,2)):(9,(1,4))"})
+            m_files << QFileInfo(user.write(QString("layout%1.txt").arg(m_files.size()), layout));
+        m_files << QFileInfo(user.write("list.txt", "0 4 8 null 4096"))
                 << QFileInfo(user.write("gpu.json", R"({"extends": "sm_35", "banks": 8})"));
         QObject::connect(&m_dismisser, &QTimer::timeout, [] {
             if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget()))
@@ -73,8 +74,8 @@ private:
     void pressKeys()
     {
         const QString keys
-            = oneOf({"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+B", "Ctrl+G", "Ctrl+L",
-                     "Ctrl+J", "Ctrl+Right", "Ctrl+Shift+C", "Ctrl+E", "F8", "F9", "Ctrl+Shift+H", "Esc"});
+            = oneOf({"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+B", "Ctrl+G",
+                     "Ctrl+L", "Ctrl+J", "Ctrl+Right", "Ctrl+Shift+C", "Ctrl+E", "F8", "F9", "Ctrl+Shift+H", "Esc"});
         m_user.window.activateWindow();
         QCoreApplication::processEvents();
         QTest::keySequence(m_user.window.windowHandle(), QKeySequence(keys));
@@ -143,22 +144,23 @@ private slots:
     void undoingEverythingRestoresTheFirstDocument()
     {
         // What is tried here is the window, and not an installed compiler.
-qputenv("COALESCOPE_COMPILER", "no-such-compiler");
-std::set<View> views;
-bool sawTile = false;
-const int firstSeed = qEnvironmentVariableIntValue("COALESCOPE_MONKEY_SEED");
+        qputenv("COALESCOPE_COMPILER", "no-such-compiler");
+        std::set<View> views;
+        bool sawTile = false;
+        const int firstSeed = qEnvironmentVariableIntValue("COALESCOPE_MONKEY_SEED");
         for (int seed = firstSeed; seed < firstSeed + 4; ++seed) {
             WindowDriver user({1280, 720});
             const Scenario first = user.scenario();
             Monkey monkey(user, static_cast<unsigned>(seed));
             for (int i = 0; i < 250; ++i) {
-    // Chance alone would seldom leave the first view.
-    if (i % 25 == 0)
-        user.window.workspace().document.setView(static_cast<View>(static_cast<std::size_t>(i / 25) % viewNames.size()));
-    monkey.act();
-    views.insert(user.scenario().view);
-    sawTile |= typeOf(user.scenario().input).hasTile;
-}
+                // Chance alone would seldom leave the first view.
+                if (i % 25 == 0)
+                    user.window.workspace().document.setView(
+                        static_cast<View>(static_cast<std::size_t>(i / 25) % viewNames.size()));
+                monkey.act();
+                views.insert(user.scenario().view);
+                sawTile |= typeOf(user.scenario().input).hasTile;
+            }
             QUndoStack& history = user.window.workspace().document.undoStack();
             QVERIFY(history.count() > 5);
             const int reached = history.index();
@@ -174,8 +176,8 @@ const int firstSeed = qEnvironmentVariableIntValue("COALESCOPE_MONKEY_SEED");
             monkey.letCountingBegin();
         }
         QVERIFY(sawTile && views.size() == viewNames.size());
-qunsetenv("COALESCOPE_COMPILER");
-QSettings().clear();
+        qunsetenv("COALESCOPE_COMPILER");
+        QSettings().clear();
     }
 };
 
@@ -183,6 +185,6 @@ COALESCOPE_SUITE(MonkeyTest)
 
 } // namespace coalescope::test
 
-#include "monkeytest.moc"
 #include "model/workloads/inputtypes.h"
+#include "monkeytest.moc"
 #include <set>

@@ -83,7 +83,7 @@ private slots:
         recover(second, "kernel-recovery.json");
         QCOMPARE(second.scenario().input.kernelOptions.values.at("PAD"), "2");
         // Rows of 34 words put lanes 16 apart in one bank.
-        VERIFY_CONTAINS(second.picture(), "2-way bank conflict");
+        VERIFY_CONTAINS(second.picture(), "2 wavefronts · 1 conflict");
     }
 };
 

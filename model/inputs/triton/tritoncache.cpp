@@ -8,6 +8,7 @@
 #include "model/text/words.h"
 #include <algorithm>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 namespace coalescope {
 
