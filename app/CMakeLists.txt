@@ -41,8 +41,15 @@ coalescope_folder(coalescope_app window/results
 coalescope_folder(coalescope_app window/teaching
     gallery.cpp gradedialog.cpp lessonbar.cpp lessonbuilder.cpp presenter.cpp speakernotes.cpp)
 coalescope_folder(coalescope_app window/files exportcontroller.cpp opendialogs.cpp)
+coalescope_folder(coalescope_app window/help
+    manualpages.cpp manualstyle.cpp manualview.cpp manualwindow.cpp welcomebar.cpp)
 coalescope_folder(coalescope_app window/shell mainwindow.cpp menus.cpp themechoice.cpp)
 coalescope_folder(coalescope_app . windowcommand.cpp)
+
+# The Help menu shows these, so the program needs no file beside it.
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/figures/*.png)
+qt_add_resources(coalescope_app manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
+    FILES ${manual} ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md)
 
 add_executable(coalescope main.cpp)
 if(MSVC)

@@ -33,18 +33,21 @@ constexpr const char* synopsis = R"(Coalescope shows what a GPU does with a memo
 Usage:
   coalescope [INPUT]                     open the window
   coalescope analyze INPUT [--json]      count transactions and bank conflicts
-  coalescope render INPUT -o FILE        draw a figure, or write an interactive page
+  coalescope render INPUT -o FILE        make a figure or a web page
   coalescope sweep INPUT --vary NAME=FROM..TO[:STEP] [--json | --csv | -o CHART]
-  coalescope advise INPUT [--json]       search for a better layout
+                                         count for each value of a parameter
+  coalescope advise INPUT [--json]       suggest a fix
   coalescope verify OLD NEW [--json]     check that an edited kernel computes the same
   coalescope layout LAYOUT [--json]      print a layout's offsets or owners; takes --type, --shape and --base
-  coalescope assign LESSON -o FILE       the students' copy of a lesson, as .coalescope or .html
+  coalescope assign LESSON -o FILE       write an assignment, as .coalescope or .html
   coalescope grade LESSON HAND-IN... [--csv | --json]
+                                         grade hand-ins, or folders of them
   coalescope archs | examples [--json]   list the GPUs, or the examples
   coalescope --help | --version
 
 INPUT is a file or folder, - for standard input, --example NAME, --index EXPR or --tile LAYOUT. A file may be a
-saved scenario, a lesson, an exported figure, an address list, a request file, CUDA source or a trace.
+saved scenario, a lesson, an exported figure, an address list, source code, PTX, Triton's cache or a trace.
+The manual, with three guides, is in the window's Help menu.
 )";
 
 QString helpText()

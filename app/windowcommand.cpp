@@ -41,6 +41,8 @@ ExitStatus runWindow(const Arguments& arguments)
         window.session().files.adopt(*opened, file.exists() ? file.absoluteFilePath() : QString());
     }
     window.show();
+    if (!namesAnInput(arguments))
+        window.welcomeNewUser();
     window.session().autosaver.offerRecovery();
     return QApplication::exec() == 0 ? Done : Refused;
 }

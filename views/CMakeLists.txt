@@ -33,7 +33,7 @@ coalescope_folder(coalescope_views export
     tikzwriter.cpp)
 coalescope_folder(coalescope_views web framepacker.cpp html.cpp player.cpp webpages.cpp)
 coalescope_folder(coalescope_views formats figureformats.cpp)
-coalescope_folder(coalescope_views controls appearance.cpp controls.cpp)
+coalescope_folder(coalescope_views controls appearance.cpp controls.cpp fold.cpp)
 coalescope_folder(coalescope_views charts chart.cpp generationchart.cpp scenerecorder.cpp sweepchart.cpp tracechart.cpp)
 coalescope_folder(coalescope_views widgets/editors codeeditor.cpp cudahighlighter.cpp hanginglayout.cpp sourceedit.cpp)
 coalescope_folder(coalescope_views widgets/picture

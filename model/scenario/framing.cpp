@@ -93,9 +93,9 @@ NumberRange parseNumberRange(std::string_view text)
 void Framing::add(Callout callout)
 {
     if (callouts.size() == mostCallouts)
-        throw LimitError(fmt::format("a figure takes at most {} callouts", mostCallouts));
+        throw LimitError(fmt::format("a figure takes at most {} notes", mostCallouts));
     if (trimmed(callout.text).empty() || callout.text.size() > longestCallout)
-        throw LimitError(fmt::format("a callout takes a text of 1 to {} bytes", longestCallout));
+        throw LimitError(fmt::format("a note takes a text of 1 to {} bytes", longestCallout));
     callouts.push_back(std::move(callout));
 }
 

@@ -5,10 +5,12 @@ coalescope_suites(gui_tests
     compiledtest.cpp
     figurewindowtest.cpp
     filewindowtest.cpp
+    guidetest.cpp
     homeworktest.cpp
     installtest.cpp
     kernelwindowtest.cpp
     lecturetest.cpp
+    manualtest.cpp
     monkeytest.cpp
     optionstest.cpp
     patternwindowtest.cpp
@@ -19,6 +21,7 @@ coalescope_suites(gui_tests
     teachingwindowtest.cpp
     tracewindowtest.cpp
     tilewindowtest.cpp
+    welcometest.cpp
     whatifwindowtest.cpp)
 target_compile_definitions(gui_tests PRIVATE
     COALESCOPE_CMAKE="${CMAKE_COMMAND}" COALESCOPE_BUILD_DIR="${PROJECT_BINARY_DIR}")

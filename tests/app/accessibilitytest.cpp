@@ -115,7 +115,7 @@ private slots:
     void soHasEveryControlOfADialog_data()
     {
         QTest::addColumn<QString>("action");
-        for (const char* action : {"Figure with options", "Examples and lessons", "Change a copy of this GPU"})
+        for (const char* action : {"Make a figure", "Examples and lessons", "Change a copy of this GPU"})
             QTest::newRow(action) << action;
     }
 

@@ -52,7 +52,7 @@ private slots:
     {
         WindowDriver user;
         user.onFileDialog(user.folder.filePath("figure.html"));
-        user.trigger("Interactive page");
+        user.trigger("Web page");
         VERIFY_CONTAINS(fileText(user.folder.filePath("figure.html").toStdString()), "class=\"setting\"");
     }
 

@@ -132,14 +132,14 @@ private slots:
         int width = 0;
         {
             WindowDriver user;
-            QSplitterHandle* handle = qobject_cast<QSplitter*>(user.window.centralWidget())->handle(1);
+            QSplitterHandle* handle = user.window.findChild<QSplitter*>("Columns")->handle(1);
             const int before = handle->x();
             user.drag(handle, {2, 100}, {42, 100});
             width = handle->x();
             QVERIFY(width > before);
         }
         WindowDriver user;
-        QVERIFY(std::abs(qobject_cast<QSplitter*>(user.window.centralWidget())->handle(1)->x() - width) < 3);
+        QVERIFY(std::abs(user.window.findChild<QSplitter*>("Columns")->handle(1)->x() - width) < 3);
         QSettings().clear();
     }
 };

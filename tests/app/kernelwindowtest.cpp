@@ -192,8 +192,8 @@ private slots:
             "// launch: block=64\n__global__ void k(int* a) {\n if (threadIdx.x >= 32) { a[1] = 0; a[2] = 0; }\n"
             " __syncthreads();\n a[3] = 0;\n}");
         user.choose("Requests of", "block");
-        user.click("Run requests");
-        user.click("Run requests");
+        user.click("Play requests");
+        user.click("Play requests");
         for (const char* next : {"a[1] · warp 1", "a[2] · warp 1", "a[3] · warp 0", "a[3] · warp 1"}) {
             VERIFY_CONTAINS(user.picture(), next);
             user.click("Next request");

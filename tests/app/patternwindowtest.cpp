@@ -46,7 +46,7 @@ private slots:
     {
         WindowDriver user;
         user.type("Index", "threadIdx.x * gap");
-        for (const char* next : {"Active when", "gap slider", "gap value"}) {
+        for (const char* next : {"gap slider", "gap value", "Memory space"}) {
             user.press("Tab");
             QCOMPARE(QApplication::focusWidget()->objectName(), next);
         }
@@ -56,7 +56,7 @@ private slots:
     {
         WindowDriver user;
         user.type("Index", "threadIdx.x * gap");
-        user.choose("Memory", "Shared");
+        user.choose("Memory space", "Shared");
         auto* slider = user.find<QSlider>("gap slider");
         user.drag(slider, {10, slider->height() / 2}, {slider->width() + 20, slider->height() / 2});
         VERIFY_CONTAINS(user.picture(), "32-way bank conflict");
@@ -86,7 +86,7 @@ private slots:
     {
         WindowDriver user;
         user.type("Index", "threadIdx.x * 33");
-        user.choose("Memory", "Shared");
+        user.choose("Memory space", "Shared");
         user.drag(user.canvas(), user.spot(Hotspot::Kind::Lane, 2), user.spot(Hotspot::Kind::Bank, 7));
         QCOMPARE(user.scenario().input.lanes.addresses[2], 4U * (64 + 7));
         VERIFY_CONTAINS(user.label("Why"), "Lanes 2, 7 want different words of bank 7");
@@ -122,6 +122,7 @@ private slots:
     void theWarpMapPicksAWarp()
     {
         WindowDriver user;
+        user.click("More settings");
         user.type("Block size", "16,4");
         user.type("Index", "threadIdx.y * 16 + threadIdx.x");
         auto* map = user.find<SceneView>("Warps of the block");
@@ -134,7 +135,7 @@ private slots:
     void eachRequestOfAFloat3CanBeViewed()
     {
         WindowDriver user;
-        user.choose("Element", "float3");
+        user.choose("Element type", "float3");
         user.click("3");
         VERIFY_CONTAINS(user.picture(), "access 3 of 3");
         user.click("All");
@@ -174,6 +175,8 @@ private slots:
     void aBarOfTheChartSwitchesGpu()
     {
         WindowDriver user;
+        user.click("On other GPUs");
+        QVERIFY(WindowDriver().shows("Generations"));
         auto* chart = user.find<GenerationChart>("Generations");
         QCOMPARE(chart->costs()[0].counts->bytesMoved, 1024U);
         QCOMPARE(chart->costs()[1].counts->bytesMoved, 224U);

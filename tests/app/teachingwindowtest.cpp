@@ -39,7 +39,7 @@ private slots:
     {
         WindowDriver user;
         openFromGallery(user, "An offset");
-        QVERIFY(!user.picture().contains("sector") && !user.shows("Figure 1") && !user.shows("Generations"));
+        QVERIFY(!user.picture().contains("sector") && !user.shows("Figure 1") && !user.shows("On other GPUs"));
         user.type("Your answer", "4");
         VERIFY_CONTAINS(user.label("Lesson result"), "Not 4, but 5.");
         VERIFY_CONTAINS(user.picture(), "5 sectors where 4 would do");
@@ -197,7 +197,7 @@ private slots:
     void aHiddenAnswerLooksTheSameWhateverItIs()
     {
         WindowDriver user;
-        user.choose("Memory", "Shared");
+        user.choose("Memory space", "Shared");
         user.press("Ctrl+Shift+H");
         const auto belowTheQuestion
             = [&] { return user.canvas()->grab(user.canvas()->rect().adjusted(0, 104, 0, 0)).toImage(); };

@@ -51,7 +51,7 @@ private slots:
         WindowDriver user;
         user.click("Tile");
         QCOMPARE(user.label("Access 2 verdict"), "32-way");
-        user.type("bits value", "4");
+        user.type("swizzle B value", "4");
         QCOMPARE(user.scenario().input.tile.layout, "Sw<4,0,5> o (32,32):(32,1)");
         QCOMPARE(user.label("Access 2 verdict"), "2-way");
         user.paste("Tile layout", "using L = // padded\nLayout<Shape<_32,_32>, Stride<Int<33>,_1>>;");

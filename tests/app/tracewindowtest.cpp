@@ -71,7 +71,10 @@ private slots:
         WindowDriver user;
         user.drop(writeTrace(user));
         QTabBar* tabs = user.find<QTabWidget>("Drawer")->tabBar();
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tabs->count() - 1).center());
+        for (int tab = 0; tab < tabs->count(); ++tab) {
+            if (tabs->tabText(tab) == "Charts")
+                QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
+        }
         auto* chart = user.find<TraceChart>("Trace chart");
         for (const auto& [kind, point, request] :
              {std::tuple{"Cost", 2, "request 2 "}, {"Addresses", 5, "request 5 "}, {"Histogram", 1, "request 7 "}}) {

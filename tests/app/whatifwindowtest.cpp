@@ -124,6 +124,7 @@ private slots:
     {
         WindowDriver user;
         user.choose("GPU", "sm_20");
+        user.click("More settings");
         user.type("Block size", "512");
         user.click("Caches");
         VERIFY_CONTAINS(user.picture(), "Loads: 50% per request, 94% after L1");

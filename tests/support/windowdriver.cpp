@@ -241,6 +241,8 @@ void WindowDriver::onFileDialog(const QString& path)
 {
     onDialog([path](QDialog* dialog) {
         auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        // A suggested file that exists is selected, and would outrank the name.
+        dialog->findChild<QAbstractItemView*>("listView")->clearSelection();
         name->setText(path);
         QTest::keyClick(name, Qt::Key_Return);
     });

@@ -67,7 +67,7 @@ constexpr std::array figureFormatTable{
                  .remark = "It plays every step and stays under 3 MB."},
     FigureFormat{.ending = "tex", .title = "&TikZ", .write = writeStill<toTikz>},
     FigureFormat{.ending = "html",
-                 .title = "&Interactive page",
+                 .title = "&Web page",
                  .write = writeWebPage,
                  .isInteractive = true,
                  .canFollowScheme = true,

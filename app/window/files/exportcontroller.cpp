@@ -16,6 +16,10 @@
 #include "views/widgets/picture/transport.h"
 #include "views/widgets/results/exportdialog.h"
 
+#include "app/session/teaching/classfiles.h"
+#include "model/lessons/assignment.h"
+#include "model/lessons/slidersolution.h"
+#include "model/text/wording.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
@@ -133,6 +137,32 @@ void ExportController::exportLessonPage(const Lesson& lesson)
     write(lesson.isAssignment ? "assignment.html" : "lesson.html", [&](const QString&) {
         return withProgress({.followsScheme = true}, m_window, std::bind_front(lessonPage, lesson));
     });
+}
+
+void ExportController::exportAssignment(const Lesson& lesson)
+{
+    if (const QString path = saveAssignment(lesson, m_prompts); !path.isEmpty())
+        emit m_workspace.view.message("Exported " + QDir::toNativeSeparators(path));
+}
+
+void ExportController::exportAssignmentPage(const Lesson& lesson)
+{
+    std::optional<Lesson> assignment;
+    std::vector<std::string> pages;
+    attempt([&] {
+        assignment = assignmentOf(lesson);
+        for (int number = 1; const LessonPage& page : assignment->pages) {
+            if (!page.challenge.empty() && slidersThatSolve(page).empty())
+                pages.push_back(std::to_string(number));
+            ++number;
+        }
+    });
+    if (!assignment)
+        return;
+    const QString warning = QString("No slider solves %1 %2, so students need the program for that.")
+                                .arg(pages.size() > 1 ? "pages" : "page", qt(listed(pages)));
+    if (pages.empty() || m_prompts.ask(warning, "&Export anyway", "&Cancel", {}) == Answer::Yes)
+        exportLessonPage(*assignment);
 }
 
 void ExportController::exportCourse()

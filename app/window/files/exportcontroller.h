@@ -25,6 +25,9 @@ public:
     void showDialog(const std::vector<Chart*>& charts);
     void exportWorksheet(const Lesson& lesson, WorksheetParts parts);
     void exportLessonPage(const Lesson& lesson);
+    /// The students' copy of a lesson, for the program or for a browser.
+    void exportAssignment(const Lesson& lesson);
+    void exportAssignmentPage(const Lesson& lesson);
     void exportCourse();
     /// The kernel as it stands in the editor, with the fixes that were applied.
     void exportSource();

@@ -21,7 +21,8 @@ void chooseAndOpen(FileController& files, QWidget* window)
 
 void chooseFolderAndOpen(FileController& files, QWidget* window)
 {
-    const QString path = QFileDialog::getExistingDirectory(window, "Open a folder of traces", lastFolder());
+    const QString path
+        = QFileDialog::getExistingDirectory(window, "Open a folder of traces, or Triton's cache", lastFolder());
     if (!path.isEmpty())
         files.open(path);
 }

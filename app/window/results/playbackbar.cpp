@@ -8,7 +8,7 @@ namespace coalescope {
 PlaybackBar::PlaybackBar(Workspace& workspace, QWidget* parent)
     : QWidget(parent)
     , m_workspace(workspace)
-    , m_play(named(makeButton("Run", "Play request after request, from the first"), "Run requests"))
+    , m_play(makeButton("Play requests", "One after another, from the first"))
     , m_scope(makeCombo("Requests of", {"warp", "block"}))
     , m_job(this)
 {

@@ -7,6 +7,7 @@
 #include "app/window/whatif/fixlist.h"
 #include "views/charts/generationchart.h"
 #include "views/controls/controls.h"
+#include "views/controls/fold.h"
 #include "views/widgets/results/layoutcode.h"
 
 namespace coalescope {
@@ -16,13 +17,15 @@ ReasonSide::ReasonSide(Session& session, Stage& stage, QWidget* parent)
     , m_workspace(session.workspace)
     , m_search(session.fixes)
     , m_fixes(new FixList(m_search, m_workspace.document))
-    , m_chartSection(new QWidget)
-    , m_chartTitle(makeLabel({}, "section"))
+    , m_chartTitle(makeLabel({}, "note"))
     , m_chart(new GenerationChart)
 {
-    QVBoxLayout* column = makeColumn(m_chartSection);
+    auto* chart = new QWidget;
+    QVBoxLayout* column = makeColumn(chart);
     column->addWidget(m_chartTitle);
     column->addWidget(m_chart);
+    m_chartSection = new Fold("On other GPUs", chart);
+    m_chartSection->rememberAs("window/generations");
     m_chartSection->hide();
     QPushButton* open = makeButton("Open in Tile", "Try other layouts on this array's real accesses");
     auto* code = new LayoutCode;

@@ -7,6 +7,7 @@ namespace coalescope {
 class FixList;
 class FixSearch;
 struct Session;
+class Fold;
 class GenerationChart;
 class Stage;
 struct Workspace;
@@ -31,7 +32,7 @@ private:
     FixSearch& m_search;
     FixList* m_fixes;
     bool m_wantsFixes = false;
-    QWidget* m_chartSection;
+    Fold* m_chartSection;
     QLabel* m_chartTitle;
     GenerationChart* m_chart;
 };

@@ -18,16 +18,23 @@
 #include "views/widgets/picture/focusring.h"
 #include "views/widgets/picture/requestcanvas.h"
 
+#include "app/window/help/manualpages.h"
+#include "app/window/help/manualwindow.h"
+#include "app/window/help/welcomebar.h"
+#include "model/lessons/course.h"
+#include "views/charts/generationchart.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSplitter>
 #include <QToolBar>
+#include <algorithm>
 
 namespace coalescope {
 namespace {
@@ -61,6 +68,7 @@ MainWindow::MainWindow()
     , m_drawer(new Drawer(m_session))
     , m_lessonBar(new LessonBar(m_session.lesson, workspace()))
     , m_presenter(new Presenter(workspace(), *m_stage, m_session.lesson))
+    , m_welcome(new WelcomeBar)
     , m_columns(new QSplitter)
     , m_middle(new QSplitter(Qt::Vertical))
     , m_exports(new ExportController(workspace(), *m_stage, this))
@@ -71,6 +79,7 @@ MainWindow::MainWindow()
     layOut();
     addMenus(*this);
     restoreLayout();
+    connectWelcome();
 
     Document& document = workspace().document;
     connect(&document, &Document::fileChanged, this, &MainWindow::showTitle);
@@ -131,6 +140,7 @@ void MainWindow::layOut()
     m_middle->addWidget(centre);
     m_middle->addWidget(m_drawer);
     m_middle->setStretchFactor(0, 1);
+    m_columns->setObjectName("Columns");
     m_columns->addWidget(m_inputSide);
     m_columns->addWidget(m_middle);
     m_columns->addWidget(scrolled(m_reasonSide));
@@ -140,7 +150,12 @@ void MainWindow::layOut()
         splitter->setHandleWidth(1);
         splitter->setChildrenCollapsible(false);
     }
-    setCentralWidget(m_columns);
+    auto* whole = new QWidget;
+    QVBoxLayout* rows = makeColumn(whole);
+    rows->setSpacing(0);
+    rows->addWidget(m_welcome);
+    rows->addWidget(m_columns, 1);
+    setCentralWidget(whole);
     setMinimumSize(metrics::smallestWindowWidth, metrics::smallestWindowHeight);
     connect(m_columns, &QSplitter::splitterMoved, this, [this](int, int handle) {
         QSettings().setValue(handle == 1 ? inputWidthKey(m_wideInput.value_or(false)) : "window/reason",
@@ -180,9 +195,87 @@ void MainWindow::showTitle()
     setWindowModified(document.modified());
 }
 
+void MainWindow::connectWelcome()
+{
+    const auto putAway = [this] { setWelcoming(false); };
+    connect(m_welcome, &WelcomeBar::answered, this, putAway);
+    connect(m_welcome, &WelcomeBar::learnChosen, this, &MainWindow::startCourse);
+    connect(m_welcome, &WelcomeBar::analyseChosen, this, &MainWindow::askForKernel);
+    connect(m_welcome, &WelcomeBar::figureChosen, this, &MainWindow::showFigureDialog);
+    connect(m_welcome, &WelcomeBar::manualRequested, this, [this] { showManual(); });
+    // A user who has found a way in alone needs the room more than the welcome.
+    connect(&workspace().document, &Document::replaced, this, putAway);
+    connect(&workspace().document, &Document::changed, this, [this] {
+        const Scenario& scenario = workspace().document.scenario();
+        if (!typeOf(scenario.input).hasIndex || !scenario.comparison.empty())
+            setWelcoming(false);
+    });
+}
+
+void MainWindow::welcomeNewUser()
+{
+    setWelcoming(WelcomeBar::isDue());
+}
+
+void MainWindow::showWelcome()
+{
+    if (!m_session.files.mayDiscard())
+        return;
+    setPresenting(false);
+    m_session.lesson.stop();
+    workspace().document.reset(starterScenario());
+    setWelcoming(true);
+}
+
+/// The welcome takes the drawer's room.
+void MainWindow::setWelcoming(bool welcoming)
+{
+    if (welcoming != m_welcome->isHidden())
+        return;
+    if (m_welcome->isAncestorOf(focusWidget()))
+        m_stage->canvas().setFocus();
+    m_welcome->setVisible(welcoming);
+    m_drawer->setWanted(!welcoming && !m_session.lesson.lesson());
+}
+
+/// The welcome invites the user to move the sliders, and that is no work to ask about.
+void MainWindow::startCourse()
+{
+    if (workspace().document.scenario().input.pattern == starterScenario().input.pattern)
+        workspace().document.markSaved();
+    m_session.startLesson(builtInLessons().front());
+}
+
+/// The example is selected, so that pasting replaces it.
+void MainWindow::askForKernel()
+{
+    workspace().switchTo(std::ranges::find_if(inputTypes(), &InputType::hasSource)->kind);
+    auto* editor = m_inputSide->findChild<QPlainTextEdit*>("Kernel source");
+    editor->setFocus();
+    editor->selectAll();
+    emit workspace().view.message("Paste your own kernel over this example, or open its file with Open. A badge "
+                                  "on each line then tells how well it uses memory.");
+}
+
+void MainWindow::showManual(const QString& page)
+{
+    if (!m_manual)
+        m_manual = new ManualWindow(this);
+    m_manual->show();
+    m_manual->raise();
+    m_manual->activateWindow();
+    if (!page.isEmpty())
+        m_manual->turnTo(manualUrl(page));
+}
+
+void MainWindow::showFigureDialog()
+{
+    m_exports->showDialog({m_drawer->chart(), &m_reasonSide->chart()});
+}
+
 void MainWindow::focusNextPane()
 {
-    coalescope::focusNextPane({m_inputSide, m_lessonBar, &m_stage->canvas(), m_drawer, m_reasonSide});
+    coalescope::focusNextPane({m_welcome, m_inputSide, m_lessonBar, &m_stage->canvas(), m_drawer, m_reasonSide});
 }
 
 void MainWindow::showGallery()
@@ -237,6 +330,7 @@ void MainWindow::setPresenting(bool on)
 {
     if (on == presenting())
         return;
+    setWelcoming(false);
     const bool drawerWas = m_drawerBeforePresenting.value_or(m_drawer->wanted());
     m_drawerBeforePresenting = on ? std::optional(drawerWas) : std::nullopt;
     for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), m_columns->widget(2)})

@@ -17,10 +17,12 @@ class ExportController;
 class InputSide;
 class LessonBar;
 class LessonBuilder;
+class ManualWindow;
 class Presenter;
 class ReasonSide;
 class SpeakerNotes;
 class Stage;
+class WelcomeBar;
 
 /// Lays out the parts of the window and remembers where they were.
 class MainWindow : public QMainWindow {
@@ -39,6 +41,13 @@ public:
     ExportController& exports() const { return *m_exports; }
     Presenter& presenter() const { return *m_presenter; }
 
+    /// Shows the welcome, unless the user has answered it at an earlier start.
+    void welcomeNewUser();
+    /// Goes back to the first example too, which the welcome speaks of.
+    void showWelcome();
+    /// `page` is a file of the folder docs. Without it, the manual opens where it was left.
+    void showManual(const QString& page = {});
+    void showFigureDialog();
     void focusNextPane();
     void showGallery();
     /// With the lesson under way, if there is one.
@@ -55,6 +64,10 @@ protected:
 
 private:
     void layOut();
+    void connectWelcome();
+    void setWelcoming(bool welcoming);
+    void startCourse();
+    void askForKernel();
     void restoreLayout();
     void fitInputSide();
     void fitDrawer();
@@ -69,6 +82,8 @@ private:
     Drawer* m_drawer;
     LessonBar* m_lessonBar;
     Presenter* m_presenter;
+    WelcomeBar* m_welcome;
+    ManualWindow* m_manual = nullptr;
     LessonBuilder* m_builder = nullptr;
     SpeakerNotes* m_notes = nullptr;
     QSplitter* m_columns;

@@ -6,7 +6,6 @@
 #include "app/window/files/opendialogs.h"
 #include "app/window/results/drawer.h"
 #include "app/window/results/playbackbar.h"
-#include "app/window/results/reasonside.h"
 #include "app/window/results/totalspage.h"
 #include "app/window/shell/mainwindow.h"
 #include "app/window/shell/themechoice.h"
@@ -14,7 +13,6 @@
 #include "app/window/teaching/gradedialog.h"
 #include "app/window/teaching/presenter.h"
 #include "model/workloads/inputtypes.h"
-#include "views/charts/generationchart.h"
 #include "views/controls/controls.h"
 #include "views/formats/figureformats.h"
 #include "views/widgets/inputs/architecturedialog.h"
@@ -23,6 +21,8 @@
 #include "views/widgets/picture/transport.h"
 #include "views/widgets/results/glossarylabel.h"
 
+#include "app/window/help/manualpages.h"
+#include "app/window/results/reasonside.h"
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
@@ -87,7 +87,7 @@ private:
         QMenu* menu = m_window.menuBar()->addMenu("&File");
         add(menu, "&New", {QKeySequence::New}, [=] { files->startNew(); });
         m_open = add(menu, "&Open…", {QKeySequence::Open}, [=] { chooseAndOpen(*files, window); });
-        add(menu, "Open trace &folder…", {}, [=] { chooseFolderAndOpen(*files, window); });
+        add(menu, "Open &folder…", {}, [=] { chooseFolderAndOpen(*files, window); });
         add(menu, "Open Nsight Compute &profile…", {}, [=] { chooseProfileAndOpen(*files, window); });
         QMenu* recent = menu->addMenu("Open &recent");
         recent->setObjectName("Recent files");
@@ -96,8 +96,7 @@ private:
         add(menu, "&Save", {QKeySequence::Save}, [=] { files->save(); });
         add(menu, "Save &as…", {{"Ctrl+Shift+S"}}, [=] { files->saveAs(); });
         m_export = menu->addMenu("&Export");
-        add(m_export, "&Figure with options…", {{"Ctrl+E"}},
-            [=] { exports->showDialog({window->drawer().chart(), &window->reasonSide().chart()}); });
+        add(m_export, "Make a &figure…", {{"Ctrl+E"}}, [=] { window->showFigureDialog(); });
         m_export->addSeparator();
         for (const FigureFormat& format : figureFormats())
             add(m_export, QString(format.title) + u'…', {}, [exports, &format] { exports->exportAs(format); });
@@ -254,12 +253,17 @@ private:
         ExportController* exports = &m_window.exports();
         LessonRun* run = &m_window.session().lesson;
         const auto addWorksheet = [&](const QString& text, WorksheetParts parts) {
-            return add(menu, text, {}, [=] { exports->exportWorksheet(*run->lesson(), parts); });
+            add(menu, text, {}, [=] { exports->exportWorksheet(*run->lesson(), parts); });
         };
-        for (QAction* action :
-             {add(menu, "This lesson as a web &page…", {}, [=] { exports->exportLessonPage(*run->lesson()); }),
-              addWorksheet("&Worksheet with its key…", {}), addWorksheet("Worksheet &alone…", {.key = false}),
-              addWorksheet("&Key alone…", {.tasks = false})}) {
+        add(menu, "Lesson as a web &page…", {}, [=] { exports->exportLessonPage(*run->lesson()); });
+        menu->addSeparator();
+        add(menu, "A&ssignment…", {}, [=] { exports->exportAssignment(*run->lesson()); });
+        add(menu, "Assignment as a w&eb page…", {}, [=] { exports->exportAssignmentPage(*run->lesson()); });
+        menu->addSeparator();
+        addWorksheet("&Worksheet with its key…", {});
+        addWorksheet("Worksheet &alone…", {.key = false});
+        addWorksheet("&Key alone…", {.tasks = false});
+        for (QAction* action : menu->actions()) {
             action->setEnabled(false);
             QObject::connect(run, &LessonRun::runningChanged, action, &QAction::setEnabled);
         }
@@ -270,8 +274,16 @@ private:
     void addHelpMenu()
     {
         QMenu* menu = m_window.menuBar()->addMenu("&Help");
-        add(menu, "&Glossary", {QKeySequence::HelpContents}, [window = &m_window] { showGlossary(window); });
-        add(menu, "&About Coalescope", {}, [window = &m_window] {
+        MainWindow* window = &m_window;
+        add(menu, "&Manual", {QKeySequence::HelpContents}, [=] { window->showManual(); });
+        for (const ManualEntry& guide : manualGuides())
+            add(menu, guide.title, {}, [=] { window->showManual(guide.page.fileName()); });
+        menu->addSeparator();
+        add(menu, "&Glossary", {{"Shift+F1"}}, [=] { showGlossary(window); });
+        add(menu, "&Keys", {}, [=] { window->showManual("using.md#keys"); });
+        add(menu, "&Welcome", {}, [=] { window->showWelcome(); });
+        menu->addSeparator();
+        add(menu, "&About Coalescope", {}, [=] {
             QMessageBox::about(
                 window, "About Coalescope",
                 "<h3>Coalescope " COALESCOPE_VERSION "</h3><p>Shows what a GPU does with a memory access. It counts "
@@ -311,7 +323,7 @@ private:
         QToolBar* bar = m_window.addToolBar("Tools");
         bar->setMovable(false);
         addButton(bar, "Open", m_open);
-        addButton(bar, "Examples && lessons", m_gallery);
+        addButton(bar, "Examples and lessons", m_gallery);
         addGap(bar);
         auto* gpu = new GpuPicker("GPU");
         bar->addWidget(gpu);

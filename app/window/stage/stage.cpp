@@ -97,6 +97,13 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
         messageTimer->start(millisecondsPerLetter * static_cast<int>(std::clamp<qsizetype>(text.size(), 30, 300)));
     });
 
+    // A message is about the input that was on show when it came.
+    connect(&workspace.document, &Document::changed, this,
+            [this, kind = workspace.document.scenario().input.kind]() mutable {
+                if (const InputKind now = m_workspace.document.scenario().input.kind; std::exchange(kind, now) != now)
+                    m_message->hide();
+            });
+
     ViewState& view = workspace.view;
     connect(&workspace.evaluator, &Evaluator::shownChanged, this, [this] {
         m_keeper->update();

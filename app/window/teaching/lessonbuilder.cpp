@@ -67,7 +67,7 @@ LessonBuilder::LessonBuilder(LessonDraft& draft, QWidget* parent)
     column->addWidget(m_title);
     column->addLayout(middle, 1);
     column->addLayout(makeRow({tryIt, nullptr, close, assign, saveIt}));
-    resize(680, 340);
+    resize(720, 340);
 
     connect(m_title, &QLineEdit::textEdited, &draft, &LessonDraft::setTitle);
     connect(close, &QPushButton::clicked, this, &QDialog::hide);
@@ -146,8 +146,8 @@ QWidget* LessonBuilder::makePageForm()
     m_form->addRow("Choices", m_choices);
     m_form->addRow("Goals", m_goals);
     m_form->addRow("Solution", m_solution);
-    m_form->addRow("Why", m_explanation);
-    m_form->addRow("Notes", m_notes);
+    m_form->addRow("Explanation", m_explanation);
+    m_form->addRow("Speaker notes", m_notes);
     m_form->addRow("Spotlight", makeRow({m_spotlight, m_spotlit, nullptr}));
     connect(m_choices, &QPlainTextEdit::textChanged, this, &LessonBuilder::readForm);
     for (NumberBox* box : {m_spotlit, m_points})

@@ -25,7 +25,7 @@ Presenter::Presenter(Workspace& workspace, Stage& stage, LessonRun& lesson, QWid
     , m_gpu(new GpuPicker("Presented GPU"))
 {
     QPushButton* hideNumbers = makeButton("Hide numbers", "B, or a clicker's blank key");
-    QPushButton* leave = named(makeButton("Exit", "Esc"), "Stop presenting");
+    QPushButton* leave = makeButton("Stop presenting", "Esc");
     hideNumbers->setCheckable(true);
     m_index->setFont(fontOf(type::code.sized(type::lectureSize)));
     QHBoxLayout* row = makeRow({m_index, m_parameters, m_gpu, hideNumbers, leave}, this);

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t mostDifferenceRows = 500;
 
 /// What an access costs in one pane, and how that compares with `first`.
-QString costText(const std::optional<Counts>& counts, std::uint64_t first)
+QString costText(const std::optional<Counts>& counts, std::uint64_t first, bool isNarrow)
 {
     if (!counts)
         return "–";
@@ -27,8 +27,8 @@ QString costText(const std::optional<Counts>& counts, std::uint64_t first)
         ratio = QString(" (%1×)").arg(static_cast<double>(value) / static_cast<double>(first), 0, 'g', 3);
     if (counts->wavefronts)
         return qt(counted(value, "wavefront")) + ratio;
-    return qt(value < 100'000 ? grouped(value) + " B" : byteSize(value)) + ratio
-        + qt(" in " + counted(counts->transactions, "transaction"));
+    return qt(value < 100'000 ? grouped(value) + " B" : byteSize(value)) + ratio + (isNarrow ? '\n' : ' ')
+        + qt("in " + counted(counts->transactions, "transaction"));
 }
 
 QColor costColour(const std::optional<Counts>& counts, std::uint64_t first, const Theme& theme)
@@ -123,9 +123,11 @@ void ComparePage::showDifferences(const Differences& differences)
         const std::uint64_t first = comparableCost(row.panes.front().value_or(Counts()));
         for (int pane = 0; pane < std::ssize(row.panes); ++pane) {
             const std::optional<Counts>& counts = row.panes[static_cast<std::size_t>(pane)];
-            add(pane + 1, costText(counts, first), costColour(counts, first, theme));
+            const QString text = costText(counts, first, row.panes.size() > 2);
+            add(pane + 1, text, costColour(counts, first, theme));
         }
     }
+    m_table->resizeRowsToContents();
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() + m_table->verticalHeader()->length() + 2);
 }
 

@@ -65,18 +65,20 @@ QWidget* FixList::makeCard(const Fix& fix)
     row->setStretch(0, 1);
     column->setSpacing(static_cast<int>(metrics::gap) / 2);
     column->addLayout(row);
-    column->addWidget(gain);
+    QLabel* lastLine = gain;
+    if (fix.proof) {
+        column->addWidget(gain);
+        lastLine = makeParagraph("Fix proof", fix.proof->same == true ? "good" : "note");
+        lastLine->setText(proofText(*fix.proof));
+        lastLine->setToolTip(plainTip(qt(fix.proof->why)));
+    }
+    QHBoxLayout* footer = makeRow({lastLine});
+    footer->setStretch(0, 1);
+    column->addLayout(footer);
     if (typeOf(fix.rewrite.input).code) {
-        QLabel* proof = makeParagraph("Fix proof", fix.proof && fix.proof->same == true ? "good" : "note");
-        if (fix.proof) {
-            proof->setText(proofText(*fix.proof));
-            proof->setToolTip(plainTip(qt(fix.proof->why)));
-        }
         QPushButton* diff = named(makeButton("Diff…"), "Diff of " + qt(fix.title));
         diff->setProperty("role", "tab");
-        QHBoxLayout* footer = makeRow({proof, diff});
-        footer->setStretch(0, 1);
-        column->addLayout(footer);
+        footer->addWidget(diff);
         connect(diff, &QPushButton::clicked, this,
                 [this, fix] { showRewrite(fix, m_document.scenario().input, m_search, this); });
     }

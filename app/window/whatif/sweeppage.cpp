@@ -36,10 +36,12 @@ SweepPage::SweepPage(Sweeper& sweeper, const Evaluator& evaluator, QWidget* pare
         m_metric->addItem(qt(capitalized(QString(name).replace('_', ' ').toStdString())));
     m_title->setObjectName("Sweep title");
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_second->setToolTip("A second parameter makes a heat map");
     m_series->setToolTip("By GPU: those of the comparison, or else five generations");
     QVBoxLayout* column = makePageColumn(this);
     column->setSpacing(static_cast<int>(metrics::gap));
-    column->addLayout(makeRow({m_metric, m_first, m_firstRange, m_second, m_secondRange, m_series, nullptr, m_cancel}));
+    column->addLayout(makeRow({m_metric, makeLabel("against", "note"), m_first, m_firstRange, m_second, m_secondRange,
+                               m_series, nullptr, m_cancel}));
     column->addWidget(m_title);
     column->addWidget(onPaper(m_chart), 1);
 

@@ -21,9 +21,9 @@ constexpr std::array<std::pair<Operation, int>, 9> operationChoices{{{Operation:
 
 AccessKindForm::AccessKindForm(QFormLayout* form, QObject* parent)
     : QObject(parent)
-    , m_space(makeCombo("Memory"))
+    , m_space(makeCombo("Memory space"))
     , m_operation(makeCombo("Operation"))
-    , m_type(makeCombo("Element"))
+    , m_type(makeCombo("Element type"))
 {
     for (Space space : allSpaces)
         m_space->addItem(qt(capitalized(std::string(nameOf(space)))));

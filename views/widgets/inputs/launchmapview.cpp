@@ -5,6 +5,7 @@
 #include <QSizeF>
 
 #include <algorithm>
+#include <utility>
 
 namespace coalescope {
 
@@ -27,6 +28,8 @@ Scene LaunchMapView::composeAt(const Theme& theme, qreal width) const
 void LaunchMapView::setLaunch(const Kernel& kernel, const Shown& shown)
 {
     m_launch = {kernel.grid, kernel.block, kernel.gpu->warpSize, shown.selection.position.value_or(RequestPosition())};
+    // A single warp leaves nothing to choose.
+    setVisible(kernel.grid.volume() > 1 || std::cmp_greater(kernel.block.volume(), kernel.gpu->warpSize));
     setFixedHeight(qCeil(composeAt(themeOf(this), metrics::codePanelWidth).size.height()));
     refresh();
 }

@@ -5,6 +5,7 @@
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
 
+#include "views/controls/fold.h"
 #include <QSlider>
 
 namespace coalescope {
@@ -32,13 +33,20 @@ QString kindInWords(const Parameter& parameter)
 ParameterSliders::ParameterSliders(Qt::Orientation orientation, QWidget* parent)
     : QWidget(parent)
     , m_inARow(orientation == Qt::Horizontal)
+    , m_heading(makeLabel("Parameters", "section"))
     , m_grid(new QGridLayout)
+    , m_offsetGrid(new QGridLayout)
 {
+    auto* offsets = new QWidget;
+    offsets->setLayout(m_offsetGrid);
+    m_offsetGrid->setContentsMargins({});
     QVBoxLayout* column = makeColumn(this);
-    if (!m_inARow)
-        column->addWidget(makeLabel("Parameters", "section"));
+    column->addWidget(m_heading);
     column->addLayout(m_grid);
-    m_grid->setVerticalSpacing(static_cast<int>(metrics::gap));
+    m_offsets = new Fold("Pointer offsets", offsets);
+    column->addWidget(m_offsets);
+    for (QGridLayout* grid : {m_grid, m_offsetGrid})
+        grid->setVerticalSpacing(static_cast<int>(metrics::gap));
     hide();
 }
 
@@ -65,6 +73,7 @@ void ParameterSliders::setParameters(const std::vector<Parameter>& parameters)
     };
     if (!std::equal(shown.begin(), shown.end(), m_rows.begin(), m_rows.end(), same)) {
         clearLayout(m_grid);
+        clearLayout(m_offsetGrid);
         m_rows.clear();
         for (const Parameter& parameter : shown)
             m_rows.push_back(addRow(parameter));
@@ -82,6 +91,11 @@ void ParameterSliders::setParameters(const std::vector<Parameter>& parameters)
         else if (row.slider && !row.slider->isSliderDown())
             showValue(row, shown[i].value);
     }
+    m_heading->setVisible(!m_inARow && m_grid->count() > 0);
+    m_offsets->setVisible(m_offsetGrid->count() > 0);
+    m_offsets->setInUse(std::ranges::any_of(shown, [](const Parameter& parameter) {
+        return parameter.kind == Parameter::Kind::PointerOffset && parameter.value != 0;
+    }));
     setVisible(!m_rows.empty());
 }
 
@@ -99,12 +113,13 @@ ParameterSliders::Row ParameterSliders::addRow(const Parameter& parameter)
     const int line = m_inARow ? 0 : static_cast<int>(m_rows.size());
     const int first = m_inARow ? 3 * static_cast<int>(m_rows.size()) : 0;
     const QString name = qt(parameter.name);
+    QGridLayout* grid = !m_inARow && parameter.kind == Parameter::Kind::PointerOffset ? m_offsetGrid : m_grid;
     Row row{parameter, makeLabel(name)};
     row.label->setFont(fontOf(type::code));
-    m_grid->addWidget(row.label, line, first);
+    grid->addWidget(row.label, line, first);
     if (parameter.kind == Parameter::Kind::TemplateType) {
         row.type = named(new QLineEdit, name + " type");
-        m_grid->addWidget(row.type, line, first + 1, 1, 2);
+        grid->addWidget(row.type, line, first + 1, 1, 2);
         connect(row.type, &QLineEdit::editingFinished, this, [this, row] {
             if (row.type->isModified())
                 emit edited(parameterEdit(row.parameter.name, row.type->text().toStdString()));
@@ -120,8 +135,8 @@ ParameterSliders::Row ParameterSliders::addRow(const Parameter& parameter)
     row.slider->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     row.number = new NumberBox(name + " value");
     row.number->setSingleStep(parameter.step);
-    m_grid->addWidget(row.slider, line, first + 1);
-    m_grid->addWidget(row.number, line, first + 2);
+    grid->addWidget(row.slider, line, first + 1);
+    grid->addWidget(row.number, line, first + 2);
     connect(row.slider, &QSlider::sliderPressed, this, [this] { m_gesture = newGesture(); });
     connect(row.slider, &QSlider::valueChanged, this, [this, row](int position) {
         const std::int64_t value = std::int64_t{position} * row.parameter.step;

@@ -12,6 +12,7 @@ class QSlider;
 
 namespace coalescope {
 
+class Fold;
 class NumberBox;
 
 /// A slider and a number for each parameter of a pattern or kernel.
@@ -42,7 +43,10 @@ private:
     static void showValue(const Row& row, std::int64_t value);
 
     bool m_inARow;
+    QLabel* m_heading;
     QGridLayout* m_grid;
+    QGridLayout* m_offsetGrid; ///< in a fold, since every pointer has one and few need it
+    Fold* m_offsets = nullptr;
     std::vector<Row> m_rows;
     QString m_gesture;
 };

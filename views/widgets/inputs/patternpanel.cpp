@@ -9,6 +9,7 @@
 #include "views/widgets/inputs/accesskindform.h"
 #include "views/widgets/inputs/parametersliders.h"
 
+#include "views/controls/fold.h"
 #include <QtMath>
 
 namespace coalescope {
@@ -25,8 +26,13 @@ PatternPanel::PatternPanel(QWidget* parent)
 {
     QFormLayout* form = makeForm();
     m_kind = new AccessKindForm(form, this);
-    form->addRow("Block", makeRow({m_block, makeLabel("Grid"), m_grid}));
-    form->addRow("Base", m_base);
+    auto* rarer = new QWidget;
+    QFormLayout* rarerForm = makeForm();
+    rarer->setLayout(rarerForm);
+    rarerForm->addRow("Active when", m_when);
+    rarerForm->addRow("Block", makeRow({m_block, makeLabel("Grid"), m_grid}));
+    rarerForm->addRow("Base", m_base);
+    m_more = new Fold("More settings", rarer);
     m_base->setSuffix(" B");
     m_base->setAlignment(Qt::AlignLeft);
     m_base->setSingleStep(4);
@@ -37,11 +43,13 @@ PatternPanel::PatternPanel(QWidget* parent)
     m_error->hide();
 
     QVBoxLayout* column = makeColumn(this, metrics::panelPadding);
+    column->addWidget(makeLabel("Index · the element that each thread touches", "section"));
+    column->addWidget(m_index);
+    column->addWidget(m_error);
+    column->addWidget(m_parameters);
+    column->addSpacing(static_cast<int>(metrics::space));
     column->addLayout(form);
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{makeLabel("Index", "section"), m_index, makeLabel("Active when", "section"),
-                                         m_when, m_error, m_parameters})
-        column->addWidget(widget);
+    column->addWidget(m_more);
     column->addStretch();
 
     connectEditors();
@@ -76,6 +84,9 @@ void PatternPanel::setInput(const UserInput& input)
     m_index->setSource(input.pattern.index);
     m_when->setSource(input.pattern.when);
     m_parameters->setValues(input.patternOptions.values);
+    // A setting that changes the picture must not be out of sight.
+    m_more->setInUse(input.patternOptions.block || input.patternOptions.grid || input.pattern.base != 0
+                     || !input.pattern.when.empty());
 }
 
 void PatternPanel::addSection(QWidget* section)

@@ -12,6 +12,7 @@ namespace coalescope {
 
 class AccessKindForm;
 class ExpressionEdit;
+class Fold;
 class NumberBox;
 class ParameterSliders;
 class SizeEdit;
@@ -43,6 +44,7 @@ private:
     ExpressionEdit* m_when;
     QLabel* m_error;
     ParameterSliders* m_parameters;
+    Fold* m_more;
 };
 
 Edit indexEdit(const std::string& text, const QString& gesture);

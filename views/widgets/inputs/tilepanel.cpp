@@ -52,7 +52,7 @@ TilePanel::TilePanel(QWidget* parent)
     for (const ElementType& element : commonElementTypes())
         m_type->addItem(QString("%1 (%2 B)").arg(qt(element.name)).arg(element.bytes), qt(element.name));
     QFormLayout* form = makeForm();
-    form->addRow("Element", makeRow({m_type, m_space}));
+    form->addRow("Type", makeRow({m_type, m_space}));
     form->addRow("Shape", makeRow({m_shape, m_order}));
     m_layout->setKeepsLines();
     m_layout->setToolTip("A CuTe layout as it prints or as C++, a Triton attribute, or a TMA swizzle mode");
@@ -62,9 +62,9 @@ TilePanel::TilePanel(QWidget* parent)
     grid->setContentsMargins({});
     grid->setVerticalSpacing(static_cast<int>(metrics::gap) / 2);
     addSlider(grid, "pad", "Elements left free after each row", 64);
-    addSlider(grid, "bits", "B of Swizzle<B,M,S>: how many bits change", 6);
-    addSlider(grid, "base", "M of Swizzle<B,M,S>: how many of the lowest bits stay", 7);
-    addSlider(grid, "shift", "S of Swizzle<B,M,S>: how far above them the bits lie that are XORed in", 10);
+    addSlider(grid, "swizzle B", "B of Swizzle<B,M,S>: how many bits change", 6);
+    addSlider(grid, "swizzle M", "M of Swizzle<B,M,S>: how many of the lowest bits stay", 7);
+    addSlider(grid, "swizzle S", "S of Swizzle<B,M,S>: how far above them the bits lie that are XORed in", 10);
 
     QVBoxLayout* column = makeColumn(this);
     column->addLayout(form);

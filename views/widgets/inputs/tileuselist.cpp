@@ -47,7 +47,7 @@ TileUseList::TileUseList(QWidget* parent)
     add->setPopupMode(QToolButton::InstantPopup);
 
     QVBoxLayout* column = makeColumn(this);
-    column->addWidget(makeLabel("Who uses this tile", "section"));
+    column->addWidget(makeLabel("Accesses of this tile", "section"));
     column->addLayout(m_column);
     column->addWidget(add, 0, Qt::AlignLeft);
 }

@@ -67,10 +67,15 @@ void SceneView::compose()
         fit = needed;
         m_scene = m_composer(themeOf(this), view / fit);
     }
-    if (m_whole)
-        fit = std::min({1.0, view.width() / m_scene.size.width(), std::max(needed, 0.5)});
+    if (m_whole) {
+        constexpr qreal largestFit = 1.75;
+        const QSizeF room = view - QSizeF(2, 2) * metrics::wideSpace;
+        fit = std::min({largestFit, room.width() / m_scene.size.width(), std::max(room.height() / m_scene.size.height(), 0.5)});
+    }
     m_scale = fit * m_zoom;
     const QSizeF excess = m_scene.size * m_scale - view;
+    if (m_whole)
+        m_inset = QPointF(std::max(-excess.width(), 0.0) / 2, std::max(-excess.height(), 0.0) / 2).toPoint();
     horizontalScrollBar()->setRange(0, excess.width() > 2 ? qCeil(excess.width()) : 0);
     verticalScrollBar()->setRange(0, excess.height() > 2 ? qCeil(excess.height()) : 0);
     horizontalScrollBar()->setPageStep(viewport()->width());
@@ -93,7 +98,7 @@ void SceneView::setZoom(qreal zoom)
 
 QPoint SceneView::scrollOffset() const
 {
-    return {horizontalScrollBar()->value(), verticalScrollBar()->value()};
+    return QPoint(horizontalScrollBar()->value(), verticalScrollBar()->value()) - m_inset;
 }
 
 QPointF SceneView::toScene(const QPointF& viewportPoint)
@@ -136,9 +141,12 @@ void SceneView::paintEvent(QPaintEvent*)
 {
     const Scene& current = scene();
     QPainter painter(viewport());
-    painter.fillRect(viewport()->rect(), current.background.isValid() ? current.background : themeOf(this).paper);
+    const QColor paper = current.background.isValid() ? current.background : themeOf(this).paper;
+    painter.fillRect(viewport()->rect(), m_whole ? themeOf(this).rule : paper);
     painter.translate(-scrollOffset());
     painter.scale(m_scale, m_scale);
+    if (m_whole)
+        painter.fillRect(QRectF({}, current.size), paper);
     paintScene(painter, current);
 }
 

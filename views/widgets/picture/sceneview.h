@@ -21,7 +21,7 @@ public:
     void setComposer(Composer composer);
     /// The picture grows once the view is larger than this, and shrinks to keep at least `narrowest`.
     void setNaturalSize(const QSizeF& size, qreal narrowest);
-    /// For a scene of a fixed size: shrinks it until all of it is in view.
+    /// For a scene of a fixed size: shows it as a sheet in the middle, scaled so that all of it is in view.
     void showWhole() { m_whole = true; }
     /// Call when the composer would give another scene.
     void refresh();
@@ -63,6 +63,7 @@ private:
     qreal m_narrowest = 0;
     qreal m_zoom = 1;
     qreal m_scale = 1;
+    QPoint m_inset; ///< around a sheet
     LaneMask m_hovered = 0;
     std::optional<int> m_thread;
 };

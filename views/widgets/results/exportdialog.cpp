@@ -65,7 +65,7 @@ ExportDialog::ExportDialog(std::vector<NamedFigure> figures, const FigureOptions
     , m_save(makeButton("Export…"))
     , m_preview(new SceneView("Preview"))
 {
-    setWindowTitle("Export a figure");
+    setWindowTitle("Make a figure");
     for (const NamedFigure& figure : m_figures)
         m_subject->addItem(figure.name);
     m_pages->addWidget(scrolled(m_form));

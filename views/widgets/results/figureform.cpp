@@ -151,7 +151,7 @@ FigureOptions FigureForm::options(const FigureSource& source) const
                           .transparent = m_transparent->isEnabled() && m_transparent->isChecked(),
                           .scale = m_scale->value() / 100};
     if (options.followsScheme && !format().canFollowScheme)
-        throw InputError("only an SVG or an interactive page can follow the reader's theme");
+        throw InputError("only an SVG or a web page can follow the reader's theme");
     if (m_palette->isEnabled() && m_palette->currentIndex() != StandardEntry)
         options.palette = m_palette->currentIndex() == OwnEntry ? parsePalette(m_colours->text())
                                                                 : Palette{Palette::Kind::ColourBlind};

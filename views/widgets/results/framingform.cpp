@@ -35,7 +35,7 @@ FramingForm::FramingForm(Scenario scenario, QWidget* parent)
     , m_noteList(new QVBoxLayout)
     , m_lanes(
           makeField("Lanes drawn", m_scenario.framing.lanes ? m_scenario.framing.lanes->text() : "", "all; or 0..7"))
-    , m_addresses(makeField("Bytes drawn", m_scenario.framing.addresses ? m_scenario.framing.addresses->text() : "",
+    , m_addresses(makeField("Addresses drawn", m_scenario.framing.addresses ? m_scenario.framing.addresses->text() : "",
                             "all; or 96..159"))
     , m_axis(makeCombo("Axis", {"Bytes", "Elements"}))
 {
@@ -46,7 +46,7 @@ FramingForm::FramingForm(Scenario scenario, QWidget* parent)
         form->addRow(name, m_labels.emplace_back(makeField("Title of " + name.toLower(), *label, "its title")));
     }
     form->addRow("Lanes", m_lanes);
-    form->addRow("Bytes", m_addresses);
+    form->addRow("Addresses", m_addresses);
     form->addRow("Axis", m_axis);
     m_axis->setCurrentIndex(m_scenario.framing.countsElements);
 
