@@ -56,6 +56,7 @@ Order::Order(const UserInput& input, const Architecture& gpu)
     , m_options(input.kernelOptions)
 {
     takeFromSource(gpu);
+    m_keepsAllKernels = m_options.kernelName.empty();
     findKernel();
     if (m_kernel)
         chooseInstance();
@@ -219,7 +220,7 @@ bool Order::doWithout(const std::string& header)
     if (m_missing.size() == mostMissing || !m_headers.emplace(header, standIn).second)
         return false;
     m_missing.push_back(header);
-    leaveOutHostCode();
+    m_source = withoutHostCode(m_source);
     return true;
 }
 
@@ -241,7 +242,7 @@ bool Order::avoid(const std::vector<Diagnostic>& errors)
     }
     m_hadHostErrors |= isChanged;
     if (isChanged)
-        leaveOutHostCode();
+        m_source = withoutHostCode(m_source);
     return isChanged;
 }
 
@@ -257,22 +258,27 @@ bool Order::needsCpp20() const
     return usesIt(m_source) || std::ranges::any_of(m_headers, usesIt, &Headers::value_type::second);
 }
 
-void Order::leaveOutHostCode()
+void Order::prepareForClang()
 {
+    m_isForClang = true;
     m_source = withoutHostCode(m_source);
 }
 
 /// A macro from a missing header cannot go unnoticed, unless the source only asks whether it is defined.
 std::string Order::assumptions() const
 {
-    if (m_missing.empty())
-        return m_hadHostErrors
-            ? fmt::format("{} it was compiled without its host code, which has errors\n", ptx::remarkMark)
-            : "";
+    std::vector<std::string> ways;
+    if (m_isForClang)
+        ways.emplace_back("by clang, whose accesses may differ from nvcc's");
+    if (!m_missing.empty())
+        ways.push_back(fmt::format("without its host code and without {}, which {} not found", listed(m_missing),
+                                   m_missing.size() == 1 ? "was" : "were"));
+    else if (m_hadHostErrors)
+        ways.emplace_back("without its host code, which has errors");
     const bool mayMatter = holdsText(m_source, "#if") && !std::ranges::all_of(m_missing, cuda::isOfToolkit);
-    return fmt::format("{} it was compiled without its host code and without {}, which {} not found\n",
-                       mayMatter ? ptx::guessMark : ptx::remarkMark, listed(m_missing),
-                       m_missing.size() == 1 ? "was" : "were");
+    return ways.empty() ? ""
+                        : fmt::format("{} it was compiled {}\n", mayMatter ? ptx::guessMark : ptx::remarkMark,
+                                      fmt::join(ways, ", and "));
 }
 
 UserInput Order::inputFrom(std::string ptx) const
@@ -293,8 +299,8 @@ UserInput Order::inputFrom(std::string ptx) const
     const std::string mangled = takeVariable(ptx, kernelProbe);
     const std::string& wanted = m_options.kernelName;
     const std::string kept = withKernels(ptx, [&](std::string_view entry) {
-        if (!mangled.empty())
-            return entry == mangled;
+        if (m_keepsAllKernels || !mangled.empty())
+            return m_keepsAllKernels || entry == mangled;
         return wanted.empty() || entry == wanted || ptx::namesKernel(wanted, ptx::demangled(entry));
     });
     if (kept.empty() && !m_unset.empty())
@@ -304,6 +310,8 @@ UserInput Order::inputFrom(std::string ptx) const
         throw InputError(wanted.empty() ? "the source has no __global__ function, and a compiler needs a whole kernel"
                                         : fmt::format("the compiler made no kernel {}", inQuotes(wanted)));
     input.source = assumptions() + kept;
+    if (m_keepsAllKernels)
+        options.kernelName = mangled;
 
     for (const std::string& path : sourcePathsOfPtx(kept)) {
         const std::string name = fileNameOf(path);

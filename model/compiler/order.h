@@ -30,7 +30,8 @@ public:
     /// Changes what will be compiled so that these errors go away, if that leaves the kernel alone: it does without a
     /// header that was not found, and without host code. False if there is nothing more to try.
     bool avoid(const std::vector<Diagnostic>& errors);
-    void leaveOutHostCode();
+    /// clang is used without a toolkit, so nothing declares what the host code calls.
+    void prepareForClang();
     const std::vector<std::string>& missingHeaders() const { return m_missing; }
 
     /// Throws InputError if the kernel is not in it.
@@ -52,6 +53,8 @@ private:
     std::vector<std::string> m_missing;
     bool m_hasEditedHeaders = false;
     bool m_hadHostErrors = false;
+    bool m_isForClang = false;
+    bool m_keepsAllKernels = false; ///< none was chosen, so the user may choose in the PTX
     KernelOptions m_options; ///< what is left for the PTX
     std::optional<FunctionOutline> m_kernel;
     std::vector<std::string> m_arguments;

@@ -180,9 +180,8 @@ UserInput compiledInput(const UserInput& input, const GpuChoice& gpu, std::vecto
     const Compiler compiler = findCompiler();
     const Architecture architecture = gpu.resolve();
     compiler::Order order(input, architecture);
-    // Without a toolkit, nothing declares what the host code calls.
     if (compiler.isClang)
-        order.leaveOutHostCode();
+        order.prepareForClang();
     const QTemporaryDir work;
     if (!work.isValid())
         throw InputError("there is no temporary folder to compile in: " + work.errorString().toStdString());

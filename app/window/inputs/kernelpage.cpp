@@ -79,6 +79,8 @@ QWidget* KernelPage::makeSettings(InputKind kind)
 {
     auto* settings = new QWidget;
     QVBoxLayout* column = makeColumn(settings, metrics::panelPadding);
+    m_kernel->hide();
+    m_sharedRow->hide();
     m_sharedBytes->setLimits(0, std::numeric_limits<int>::max());
     makeRow({makeLabel("Dynamic shared memory, in bytes"), m_sharedBytes}, m_sharedRow);
     column->addWidget(m_launchTitle);

@@ -20,11 +20,13 @@ LaunchSection::LaunchSection(InputKind kind, const QString& name, Workspace& wor
     QVBoxLayout* column = makeColumn(this);
     column->addWidget(maps);
     column->addWidget(shapes);
+    maps->hide();
 
     connect(&stage, &Stage::picturesChanged, this, [kind, &workspace, &stage, shapes, maps] {
         const Exhibit& live = workspace.evaluator.live();
         if (!live.workload || workspace.evaluator.scenario().input.kind != kind)
             return;
+        maps->show();
         maps->setLaunch(*live.workload->kernel(), live.shown);
         if (const std::optional<std::vector<ArrayShape>> drawn = stage.drawnArrays())
             shapes->setShapes(*drawn, workspace.evaluator.scenario().input.options().shapes);

@@ -179,7 +179,7 @@ void SourcePane::showErrors()
         lines = lines.mid(0, mostShown) << "And " + qt(counted(errors.size() - mostShown, "more error")) + '.';
     showText(m_error, lines.join('\n'));
     m_editor->setError(here.empty() ? std::nullopt : std::optional(here.front().place));
-    if (!m_compiler.errors().empty())
+    if (!m_compiler.errors().empty() || (refusal && !m_editor->hasFocus()))
         m_editor->setPlaces(here.empty() ? std::nullopt : std::optional(here.front().place), here, true);
     if (refusal)
         m_editor->setBadges({});

@@ -145,8 +145,9 @@ Operand Arguments::valueOf(const ParameterPlace& place, const DataType& type, co
         return constant(bits, m_parameters.add(parameter));
     }
 
-    // A number without a name is most often a size.
-    const bool isNamed = !parameter.name.starts_with("param_") && !holdsText(parameter.name, "+");
+    // A number without a name is most often a size, and so is one like the k of a product.
+    const bool isNamed
+        = parameter.name.size() > 1 && !parameter.name.starts_with("param_") && !holdsText(parameter.name, "+");
     const std::int64_t invented
         = type.bytes >= 4 ? ir::inventedValue(isNamed ? parameter.name : "n", kernel.grid, kernel.block) : 1;
     parameter.value = m_parameters.givenInteger(parameter.name).value_or(invented);
@@ -199,7 +200,7 @@ void Arguments::finish(Kernel& kernel, ir::Taint steering)
         if (parameter.invented && parameter.affectsAddresses)
             addWarning(kernel.warnings,
                        {Diagnostic::Kind::Invented,
-                        fmt::format("{} has no value, so {} is assumed", parameter.name, parameter.value),
+                        fmt::format("the argument {} has no value, so {} is assumed", parameter.name, parameter.value),
                         {},
                         {parameter.name}});
     }

@@ -28,8 +28,7 @@ public:
         , m_kernel(kernel)
         , m_unrolled(unrollNarrowWalks(inlineCalls(module, entry)))
         , m_lines(module, entry, options.context.headers, *m_source)
-        , m_arguments(module, entry, m_body, signatureIn(m_lines.textFromKernel(), plainNameOf(demangled(entry.name))),
-                      options.values, defaults)
+        , m_arguments(module, entry, m_body, signatureOf(entry), options.values, defaults)
         , m_pointers(module, m_body, m_arguments.declaredPointers())
         , m_arrays(module, m_body, m_pointers, m_arguments, options, m_builder)
     {
@@ -76,6 +75,12 @@ public:
     }
 
 private:
+    std::vector<SourceParameter> signatureOf(const Function& entry) const
+    {
+        const std::string name = plainNameOf(demangled(entry.name));
+        return signatureIn(m_lines.textFromKernel(name), name);
+    }
+
     void lower(const Statement& statement)
     {
         if (m_builder.size() > 4 * ir::limits::steps)

@@ -89,13 +89,17 @@ SourceLines::SourceLines(const Module& module, const Function& entry, const Head
         m_lines.push_back(m_text.substr(begin, m_text.find('\n', begin) - begin));
 }
 
-std::string_view SourceLines::textFromKernel() const
+std::string_view SourceLines::textFromKernel(const std::string& name) const
 {
-    constexpr std::int64_t linesAbove = 3;
-    if (m_firstLine > std::ssize(m_lines))
+    if (m_firstLine < 1 || m_firstLine > std::ssize(m_lines))
         return {};
-    return m_text.substr(static_cast<std::size_t>(
-        m_lines[std::max<std::int64_t>(m_firstLine - 1 - linesAbove, 0)].data() - m_text.data()));
+    // nvcc's first line is that of the name, clang's that of the body, and Triton's may be that of a decorator.
+    constexpr std::string_view keyword = "def ";
+    const std::string_view first = m_lines[m_firstLine - 1];
+    const auto begin = static_cast<std::size_t>(first.data() - m_text.data());
+    const std::size_t named
+        = trimmed(first).starts_with('@') ? begin : std::min(m_text.rfind(name, begin + first.size()), begin);
+    return m_text.substr(named - std::min(named, keyword.size()));
 }
 
 std::vector<Place> SourceLines::placesOf(const Statement& statement) const

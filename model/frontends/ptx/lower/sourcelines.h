@@ -24,8 +24,8 @@ public:
     SourceLines(const Module& module, const Function& entry, const Headers& texts, ir::Source& source);
 
     const std::string& file() const { return m_file; }
-    /// The source from a little above the kernel's first line; empty if it is not here.
-    std::string_view textFromKernel() const;
+    /// The source from where it names the kernel; empty if it is not here.
+    std::string_view textFromKernel(const std::string& name) const;
     Place placeOf(const Statement& statement) const;
     ir::Span spanOf(const Statement& statement) { return spanOf(placeOf(statement)); }
     /// Its label, its place and the calls that led to it. `array` is empty if it is not known.
