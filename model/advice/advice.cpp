@@ -303,6 +303,9 @@ std::vector<Fix> suggestFixes(const UserInput& input, const std::vector<GpuChoic
 {
     if (typeOf(input).hasTile)
         return tileFixes(input, gpus, job, declined);
+    if (typeOf(input).isCompiled() && declined)
+        declined->emplace_back("PTX cannot be rewritten. Ask for a fix of its source, or try layouts on an array with "
+                               "Open in Tile or --relayout.");
     if (!typeOf(input).code)
         return {};
     // A fix is for the source, whatever layouts are being tried on it.

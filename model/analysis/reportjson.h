@@ -5,7 +5,7 @@
 
 namespace coalescope {
 
-// The JSON of docs/command-line.md. Scripts rely on these keys.
+// The JSON of docs/formats.md. Scripts rely on these keys.
 
 Json totalsJson(const Totals& totals);
 Json reportJson(const Report& report);

@@ -79,7 +79,10 @@ void Order::takeFromSource(const Architecture& gpu)
     }
     if (m_options.kernelName.empty())
         m_options.kernelName = own.name;
-    const auto isGuess = [](const Parameter& parameter) { return parameter.invented && parameter.affectsAddresses; };
+    const auto isGuess = [](const Parameter& parameter) {
+        // An argument without a value is missed in the PTX too.
+        return parameter.invented && parameter.affectsAddresses && parameter.kind != Parameter::Kind::Argument;
+    };
     if (!own.launchInvented && std::ranges::none_of(own.parameters, isGuess)) {
         m_options.grid = own.grid;
         m_options.block = own.block;
@@ -91,10 +94,9 @@ void Order::takeFromSource(const Architecture& gpu)
         if (parameter.invented)
             continue;
         const std::string value = parameter.kind == TemplateType ? parameter.typeName : std::to_string(parameter.value);
-        if (parameter.kind == TemplateType || parameter.kind == TemplateValue)
+        if (parameter.kind != Macro && parameter.kind != Constant && parameter.kind != FreeName
+            && (parameter.kind != PointerOffset || parameter.value != 0))
             m_fromSource[parameter.name] = value;
-        else if ((parameter.kind == Argument || parameter.kind == PointerOffset) && parameter.affectsAddresses)
-            m_options.values.emplace(parameter.name, value);
     }
 }
 
@@ -114,8 +116,15 @@ void Order::findKernel()
     }
     if (!m_kernel)
         return;
-    for (const ptx::SourceParameter& parameter : ptx::signatureIn(m_kernel->head, m_kernel->name()))
+    for (const ptx::SourceParameter& parameter : ptx::signatureIn(m_kernel->head, m_kernel->name())) {
         m_arguments.push_back(parameter.name);
+        // Our front end lists only the whole part of a real number.
+        const auto isOfType
+            = [&](const char* type) { return findWord(m_kernel->head, type + parameter.name) != std::string::npos; };
+        if (const auto value = m_fromSource.find(parameter.name);
+            value != m_fromSource.end() && !isOfType("float ") && !isOfType("double "))
+            m_options.values.insert(*value);
+    }
     // The address of an overloaded function cannot be taken, and each overload is in the PTX anyway.
     if (namesakes > 1 && m_kernel->templateParameters().empty())
         m_kernel.reset();

@@ -58,7 +58,7 @@ private:
     KernelOptions m_options; ///< what is left for the PTX
     std::optional<FunctionOutline> m_kernel;
     std::vector<std::string> m_arguments;
-    std::map<std::string, std::string> m_fromSource; ///< template arguments that the host code gives
+    std::map<std::string, std::string> m_fromSource; ///< arguments, of the template too, that the host code gives
     std::string m_instance; ///< "scale<float, 4>"; empty where the source itself must make the kernel
     std::string m_unset; ///< a template parameter that has no value
     std::vector<std::string> m_fields; ///< values such as "size.x", whose offsets only the compiler knows

@@ -72,6 +72,16 @@ Kernel relaid(Kernel kernel, const std::map<std::string, std::string>& relayouts
             throw InputError(fmt::format("the relayout of {}: {}", inQuotes(name), error.cause()));
         }
     }
+    const auto isJoinedAndMoved = [&](const AccessSite& site) {
+        return site.mergeable && site.array >= 0
+            && relayouts.contains(kernel.arrays[static_cast<std::size_t>(site.array)].name);
+    };
+    if (const auto site = std::ranges::find_if(kernel.sites, isJoinedAndMoved); site != kernel.sites.end())
+        addWarning(kernel.warnings,
+                   {Diagnostic::Kind::Remark,
+                    "a relayout keeps the instructions of the old layout, and a compiler may join other accesses in "
+                    "the new one",
+                    site->place});
     if (kernel.sharedBytes > std::max(declared, kernel.gpu->sharedBytes))
         addWarning(kernel.warnings,
                    {Diagnostic::Kind::Remark,

@@ -28,6 +28,7 @@ struct AccessNote {
     int object = 0; ///< not 0: with others of this number, it is one use of a struct in memory
     bool isFixed = false; ///< volatile, atomic or written in PTX
     bool isRestricted = false; ///< no other name reaches its array
+    bool isInAlignedArray = false; ///< the source declares the alignment of its array
     bool mergeable = false;
     ActingLanes acting = ActingLanes::All;
     bool crossesLongTrip = false; ///< it was joined with an access beyond a LongTrip step

@@ -86,6 +86,8 @@ public:
 
     // buildercontrol.cpp: constructs
     int depth() const { return static_cast<int>(m_constructs.size()); }
+    /// Whether some lanes of the innermost loop, or of the kernel, may not come here.
+    bool isUnderCondition() const;
     bool reachable() const { return m_reachable; }
     /// Returns the construct's depth.
     int open(Op op, Operand condition = {}, Span span = {});
@@ -152,6 +154,7 @@ private:
         std::size_t shared;
         std::vector<Register> written;
         std::uint8_t exits = 0;
+        bool isBranch = false; ///< an If whose condition is not always true
     };
 
     struct Key {

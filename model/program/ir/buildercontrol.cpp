@@ -11,8 +11,15 @@ int Builder::open(Op op, Operand condition, Span span)
 {
     assert(opensConstruct(op));
     emit({.op = op, .depth = static_cast<std::int16_t>(depth()), .span = span}, condition);
-    m_constructs.push_back({op, m_changes.size(), m_computedOrder.size()});
+    m_constructs.push_back({op, m_changes.size(), m_computedOrder.size(), {}, 0, op == Op::If && !condition.is(1)});
     return depth() - 1;
+}
+
+bool Builder::isUnderCondition() const
+{
+    const auto loop = std::ranges::find(m_constructs.rbegin(), m_constructs.rend(), Op::Loop, &Construct::op);
+    return std::any_of(m_constructs.rbegin(), loop,
+                       [](const Construct& each) { return each.isBranch || (each.exits & SomeLeft); });
 }
 
 void Builder::otherwise()

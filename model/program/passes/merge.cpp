@@ -83,10 +83,16 @@ private:
             if (m_runs.size() > mostRuns || run.crossed.size() > mostMembers)
                 return true;
             const bool runLoads = run.note.instruction.operation == Operation::Load;
-            if ((loads && runLoads) || !mayAlias(run.note, note) || m_objectsOnly)
+            // Where the types prove no alignment, only the assembler can join accesses, since it alone knows where
+            // shared
+            // arrays lie. It takes all of shared memory for one array.
+            const bool isForAssembler = run.note.alignment <= run.note.instruction.width;
+            const bool areBothShared
+                = run.note.instruction.space == Space::Shared && note.instruction.space == Space::Shared;
+            if ((loads && runLoads) || m_objectsOnly
+                || !(mayAlias(run.note, note) || (isForAssembler && areBothShared && !run.note.isInAlignedArray)))
                 return false;
-            // The assembler, which alone knows where shared arrays lie, moves nothing past a store to the same one.
-            if (*run.terms != form.terms || run.note.alignment <= run.note.instruction.width)
+            if (*run.terms != form.terms || isForAssembler)
                 return true;
             // Loads move up to the first of their run, and stores down to the last.
             if (runLoads)

@@ -24,10 +24,12 @@ private slots:
     {
         int exact = 0;
         for (const nlohmann::json& record : recordsOf("copies.jsonl")) {
-            const std::string body = fmt::format(R"(__shared__ __align__(128) char s[32768];
-                if (from[t] >= 0) asm("cp.async.{}.shared.global [%0], [%1], {};"
+            const std::string body
+                = fmt::format(R"(__shared__ __align__(128) char s[32768];
+                {} asm("cp.async.{}.shared.global [%0], [%1], {};"
                     :: "r"((unsigned)__cvta_generic_to_shared(s + to[t])), "l"(out + from[t]));)",
-                                                 record["skips_l1"] ? "cg" : "ca", record["width"].get<int>());
+                              record["from"].dump().find('-') == std::string::npos ? "" : "if (from[t] >= 0)",
+                              record["skips_l1"] ? "cg" : "ca", record["width"].get<int>());
             const Counted counted(oneWarpKernel(body,
                                                 fmt::format("__constant__ int from[] = {{{}}}, to[] = {{{}}};",
                                                             fmt::join(record["from"].get<std::vector<int>>(), ","),
@@ -38,7 +40,15 @@ private slots:
             QVERIFY2(isBound ? ours <= measured : ours == measured, record.dump().c_str());
             exact += !isBound;
         }
-        QVERIFY2(exact >= 150, qPrintable(QString::number(exact)));
+        QVERIFY2(exact >= 120, qPrintable(QString::number(exact)));
+    }
+
+    /// An H100 counted 7 wavefronts for this, where one warp's copy needs 4.
+    void aWideCopyThatWarpsSkipIsALowerBound()
+    {
+        const std::string body = "__shared__ __align__(128) char s[4096]; if (t < 32) __pipeline_memcpy_async(s + t * "
+                                 "16, out + t * 16, 16);";
+        VERIFY_CONTAINS(Counted(oneWarpKernel(body), {.block = Dim3{128}}).warnings(), "inexact");
     }
 
     void fragmentsEqualTheirCounters()

@@ -118,15 +118,33 @@ private slots:
     }
 
     void aPointerKeepsItsAlignmentAroundALoop()
-{
-    const Counted counted = countedPtx(entryWith(".shared .align 4 .b8 s[16384]; mov.u32 %r1, s; mad.lo.s32 %r2, %r0, 256, %r1; mov.u32 %r3, 0;"
-        "L: ld.shared.u32 %r4, [%r2]; ld.shared.u32 %r5, [%r2+4]; add.s32 %r6, %r5, %r4; st.global.u32 [%rd1], %r6;"
-        "add.s32 %r2, %r2, 16; add.s32 %r3, %r3, 1; setp.ne.s32 %p0, %r3, 4; @%p0 bra L;"),
-        {.grid = Dim3{1}, .block = Dim3{32}, .merge = true});
-    QCOMPARE(counted.instructions(Space::Shared), "load 8");
-}
+    {
+        const Counted counted = countedPtx(
+            entryWith(".shared .align 4 .b8 s[16384]; mov.u32 %r1, s; mad.lo.s32 %r2, %r0, 256, %r1; mov.u32 %r3, 0;"
+                      "L: ld.shared.u32 %r4, [%r2]; ld.shared.u32 %r5, [%r2+4]; add.s32 %r6, %r5, %r4; st.global.u32 "
+                      "[%rd1], %r6;"
+                      "add.s32 %r2, %r2, 16; add.s32 %r3, %r3, 1; setp.ne.s32 %p0, %r3, 4; @%p0 bra L;"),
+            {.grid = Dim3{1}, .block = Dim3{32}, .merge = true});
+        QCOMPARE(counted.instructions(Space::Shared), "load 8");
+    }
 
-void errorsNamePlaceAndCause()
+    /// The widths are those of ptxas 13.0.
+    void aVectorThatIsHalfUsedIsLoadedInPieces()
+    {
+        for (const auto& [used, loads] : {std::pair("%r1, %r4, 0", "load 4, load 4"),
+                                          {"%r2, %r3, 0", "load 4, load 4"},
+                                          {"%r3, %r4, 0", "load 8"},
+                                          {"%r1, %r2, %r4", "load 16"}}) {
+            const std::string text = entryWith(
+                fmt::format("mad.wide.u32 %rd2, %r0, 16, %rd0; ld.global.v4.u32 {{%r1, %r2, %r3, %r4}}, [%rd2];"
+                            "mad.lo.u32 %r5, {}; st.global.u32 [%rd1], %r5;",
+                            used));
+            QCOMPARE(countedPtx(text, {.merge = true}).instructions(Space::Global), QString(loads) + ", store 4");
+            QCOMPARE(countedPtx(text).warnings().contains("inexact"), QString(loads) != "load 16");
+        }
+    }
+
+    void errorsNamePlaceAndCause()
     {
         const auto refusalOf = [](const std::string& text) { return refusal([&] { countedPtx(text); }); };
         VERIFY_CONTAINS(refusalOf(entryWith("bra nowhere;")), "line 6");

@@ -21,6 +21,31 @@ class MergeTest : public QObject {
     static QString floats(const std::string& body) { return widths("__shared__ float s[512]; " + body); }
 
 private slots:
+    /// As nvcc 13.0 compiles them.
+    void onlyDeclaredAlignmentJoinsAcrossAnotherSharedArray()
+    {
+        const std::string stores
+            = " float a[64], b[64]; a[2 * t] = 1; b[2 * t] = 2; a[2 * t + 1] = 3; b[2 * t + 1] = 4;";
+        QCOMPARE(Counted(oneWarpKernel("__shared__" + stores), {.merge = true})
+                     .total(Space::Shared, Operation::Store)
+                     .requests,
+                 4U);
+        QCOMPARE(Counted(oneWarpKernel("__shared__ __align__(16)" + stores), {.merge = true})
+                     .total(Space::Shared, Operation::Store)
+                     .requests,
+                 2U);
+    }
+
+    void aCopyWhoseMembersAreNotAllUsedIsNotCalledExact()
+    {
+        const auto warningsOf = [](const std::string& use) {
+            return Counted(oneWarpKernel("float4 v = ((float4*)x)[t]; " + use)).warnings();
+        };
+        VERIFY_CONTAINS(warningsOf("out[t] = v.x * v.w;"), "only the members that are used");
+        QCOMPARE(warningsOf("out[t] = v.x * v.y * v.w;"), "");
+        QCOMPARE(warningsOf("v.x = 1; ((float4*)out)[t] = v;"), "");
+    }
+
     /// The widths are those in the sm_90 code of nvcc 13.0.
     void sharedAccessesJoinAsInTheCompiler()
     {

@@ -59,7 +59,11 @@ void copyPiece(const IntrinsicCall& call, const Transfer& transfer, Operand offs
             lowering.places.put(to, leaf, lowering.places.fetch(from, leaf));
     } else if (isAsynchronous(call, transfer)) {
         ptx::watchAsynchronousCopy(lowering.builder,
-                                   {from.operand, to.operand, transfer.width, transfer.width == widestCopy},
+                                   {.from = from.operand,
+                                    .to = to.operand,
+                                    .bytes = transfer.width,
+                                    .skipsL1 = transfer.width == widestCopy,
+                                    .isGuarded = lowering.builder.isUnderCondition()},
                                    call.state.coordinates.lane(), call.node.span());
     }
 }

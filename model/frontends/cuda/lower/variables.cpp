@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace coalescope::cuda {
@@ -77,12 +78,49 @@ Value Variables::define(VariableNode declaration)
 
     if (type->isCompilerVector() && initializer && !list)
         values.front() = m_conversions.convert(values.front(), type, declaration);
+    if (m_mode == Mode::Kernel && type->isStruct() && values.size() == 1 && values.front().type == type
+        && m_places.isInMemory(values.front()))
+        warnOfUnusedMembers(declaration, *type);
     const Value target = m_places.temporary(type, declaration);
     if (initializer)
         m_initializers.initialize(target, values, declaration);
     else
         m_initializers.initializeByDefault(target, declaration);
     return target;
+}
+
+/// A copy of a struct is counted whole, and a compiler loads only the members that are read.
+void Variables::warnOfUnusedMembers(VariableNode declaration, const Type& type)
+{
+    const Node* function = m_callStack.current().function;
+    if (!function || type.isUnion || !m_copiesSeen.insert(&declaration.node()).second)
+        return;
+    const auto isIt = [&](const Node& node) { return node.is(Syntax::Name) && node.text == declaration.name(); };
+    std::set<std::string_view> members;
+    int usesOfWhole = 0;
+    walk(*function, [&](const Node& node) {
+        usesOfWhole += isIt(node);
+        if (const auto member = as<MemberNode>(node); member && isIt(member->object())) {
+            members.insert(member->member().node().text);
+            --usesOfWhole;
+        }
+    });
+    std::int64_t usedBytes = 0;
+    for (const Field& field : type.fields)
+        usedBytes += members.erase(field.name) > 0 ? field.type->bytes : 0;
+    // One wide load stays whole if more than half of it is used, or two parts of one word.
+    const bool isOneLoad = type.alignment >= type.bytes && type.bytes <= 16;
+    std::int64_t allBytes = 0;
+    for (const Field& field : type.fields)
+        allBytes += field.type->bytes;
+    const bool isKept = usedBytes == allBytes
+        || (isOneLoad && (2 * usedBytes > type.bytes || (type.bytes <= 4 && usedBytes > 1 && type.fields.size() > 2)));
+    // What is left in `members` is no field, and may be a function that reads them all.
+    if (usesOfWhole == 0 && members.empty() && usedBytes > 0 && !isKept)
+        m_reporter.warn(
+            Diagnostic::Kind::Optimised, declaration,
+            fmt::format("all of {} is counted as loaded, but the compiler loads only the members that are used",
+                        declaration.name()));
 }
 
 Value Variables::defineGlobal(VariableNode declaration, const Node& name)

@@ -3,6 +3,7 @@
 #include "model/frontends/cuda/lower/lowerfwd.h"
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 namespace coalescope::cuda {
@@ -21,6 +22,7 @@ public:
 
 private:
     Value staticArray(VariableNode declaration, const Type* type);
+    void warnOfUnusedMembers(VariableNode declaration, const Type& type);
     std::vector<std::int64_t> initialContents(VariableNode declaration, const Type* type, int array);
 
     TypeTable& m_types;
@@ -38,6 +40,7 @@ private:
     Identifiers& m_identifiers;
     Conversions& m_conversions;
     Initializers& m_initializers;
+    std::set<const Node*> m_copiesSeen; ///< declarations that were checked for unused members
 };
 
 } // namespace coalescope::cuda

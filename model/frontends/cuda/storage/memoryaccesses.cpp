@@ -122,6 +122,7 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
         const Value piece = m_places.part(place, place.type, std::int64_t{part} * split.width);
         m_builder.emit({.op = Op::Access, .target = static_cast<int>(count()), .span = shown.span}, piece.operand,
                        outer, inner);
+        const auto variable = as<VariableNode>(array < 0 ? nullptr : m_arrays[array].declaration);
         m_log.notes.push_back(
             {.written = written,
              .part = movement.firstPart * split.count + part,
@@ -132,6 +133,7 @@ void MemoryAccesses::requestIn(Space space, const Value& place, const Movement& 
              .object = place.object,
              .isFixed = place.isVolatile || movement.bytes || movement.operation == Operation::Atomic,
              .isRestricted = array >= 0 && m_arrays[array].isRestricted,
+             .isInAlignedArray = variable && variable->alignment(),
              .acting = movement.acting});
     }
     if (space == Space::Shared && movement.operation != Operation::Load && !movement.isValueFollowed)

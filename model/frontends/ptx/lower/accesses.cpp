@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <set>
 #include <span>
@@ -95,26 +96,38 @@ void Accesses::request(const Statement& statement, const Movement& movement)
     }
 }
 
-bool Accesses::isDropped(const Statement& load)
+std::vector<Accesses::Piece> Accesses::piecesOf(const Statement& load, int bytes)
 {
-    if (mustBeKept(load))
-        return false;
     const std::span<const Term> results = load.results();
-    const auto isNeeded = [&](const Term& result) { return m_uses.isNeeded(result); };
-    if (std::ranges::none_of(results, isNeeded)) {
-        if (!m_merges)
-            doubt(load, Diagnostic::Kind::Optimised,
-                  "nothing uses what this loads, so the assembler drops the load, as merging does");
-        return m_merges;
+    std::vector<Piece> whole{{0, bytes}};
+    if (mustBeKept(load) || results.empty())
+        return whole;
+    // As ptxas 13.0 does it, in words of 4 bytes: three of four are still one load, and so is an aligned pair.
+    unsigned used = 0;
+    const int resultBytes = bytes / static_cast<int>(results.size());
+    for (int at = 0; at < std::min(bytes, 64); ++at)
+        used |= m_uses.isNeeded(results[std::min<std::size_t>(at / std::max(resultBytes, 1), results.size() - 1)])
+            ? 1U << (at / 4)
+            : 0;
+    if (2 * std::popcount(used) > (bytes + 3) / 4) {
+        if (!load.guard
+            && std::ranges::all_of(results, [&](const Term& result) { return m_uses.commonGuardOf(result); }))
+            m_guardedUses[results.front().index()] = m_lines.spanOf(load);
+        return whole;
     }
-    const std::size_t half = results.size() / 2;
-    if (half > 0
-        && (std::ranges::none_of(results.first(half), isNeeded) || std::ranges::none_of(results.last(half), isNeeded)))
+    if (!m_merges || bytes > 16) {
         doubt(load, Diagnostic::Kind::Optimised,
-              "half of what this loads is never used, so the assembler may load less");
-    if (!load.guard && std::ranges::all_of(results, [&](const Term& result) { return m_uses.commonGuardOf(result); }))
-        m_guardedUses[results.front().index()] = m_lines.spanOf(load);
-    return false;
+              used ? "half of what this loads is never used, so the assembler loads the rest in smaller pieces"
+                   : "nothing uses what this loads, so the assembler drops the load, as merging does");
+        return whole;
+    }
+    std::vector<Piece> pieces;
+    for (int word = 0; word < 4; word += 2) {
+        const unsigned pair = used >> word & 3U;
+        if (pair != 0)
+            pieces.push_back({4 * word + (pair == 2 ? 4 : 0), pair == 3 ? 8 : 4});
+    }
+    return pieces;
 }
 
 void Accesses::noteUse(const Statement& statement, Operand guard)
@@ -153,15 +166,24 @@ Accesses::Movement Accesses::atomicOf(const Statement& statement, const PlainAcc
 Results Accesses::plain(const Statement& statement)
 {
     const PlainAccess access = plainAccessOf(statement);
-    if (access.operation == Operation::Load && !access.matrices && isDropped(statement))
+    const bool isPlainLoad = access.operation == Operation::Load && !access.matrices;
+    const std::vector<Piece> pieces
+        = isPlainLoad ? piecesOf(statement, access.bytes()) : std::vector{Piece{0, access.bytes()}};
+    if (pieces.empty())
         return {};
     const bool isFollowed = !access.matrices && access.type.bytes <= 8 && access.operation != Operation::Atomic;
     const bool isInOneSpace = access.space || m_arrays.spacesOf(*access.address).size() == 1;
     const ir::Span span = m_lines.spanOf(statement);
     Results results;
     inEachSpace(statement, *access.address, [&](Space space, Operand pointer) {
-        const Movement movement{*access.address, pointer, {space, access.operation, access.bytes(), access.matrices}};
-        request(statement, access.operation == Operation::Atomic ? atomicOf(statement, access, movement) : movement);
+        for (int part = 0; const Piece& piece : pieces) {
+            const Movement movement{.address = *access.address,
+                                    .pointer = m_builder.index(pointer, constant(piece.offset), 1),
+                                    .instruction = {space, access.operation, piece.bytes, access.matrices},
+                                    .part = part++};
+            request(statement,
+                    access.operation == Operation::Atomic ? atomicOf(statement, access, movement) : movement);
+        }
         const auto cell = [&](std::size_t index) {
             const Operand place
                 = m_builder.index(pointer, constant(static_cast<std::int64_t>(index)), access.type.bytes);

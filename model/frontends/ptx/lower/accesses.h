@@ -39,12 +39,19 @@ private:
         int part = 0;
     };
 
+    struct Piece {
+        int offset = 0;
+        int bytes = 0;
+    };
+
     /// A generic address makes a request in each space that a lane is in.
     void inEachSpace(const Statement& statement, const Term& address, const std::function<void(Space, Operand)>& act);
     void request(const Statement& statement, const Movement& movement);
     Movement atomicOf(const Statement& statement, const PlainAccess& access, Movement movement);
-    /// Whether the assembler will drop it. It warns of that, and of other changes to a load.
-    bool isDropped(const Statement& load);
+    /// The requests that the assembler makes of a load, which are fewer or narrower if some of it is never used.
+    /// Without
+    /// merging it is left whole, with a warning.
+    std::vector<Piece> piecesOf(const Statement& load, int bytes);
 
     void doubt(const Statement& statement, Diagnostic::Kind kind, const std::string& cause);
 

@@ -40,6 +40,7 @@ CopyOperands copyOperandsOf(Thread& thread, const Statement& statement, const Ar
     CopyOperands copy{pointerTo(thread, statement.operand(1), Space::Global),
                       pointerTo(thread, statement.operand(0), Space::Shared), static_cast<int>(size.value),
                       statement.has("cg")};
+    copy.isGuarded = thread.builder().isUnderCondition();
     if (statement.operands.size() <= (holdsText(statement.opcode, "cache_hint") ? 4U : 3U))
         return copy;
     // The fourth operand is the size of the source, or a predicate that says to ignore it.
@@ -62,6 +63,13 @@ void watchAsynchronousCopy(Builder& builder, const CopyOperands& copy, Operand l
                    "asynchronous copy are a lower bound",
                    {},
                    {asynchronousCopySubject}});
+    if (copy.isGuarded && copy.bytes == 16)
+        builder.doubt(constant(1), span,
+                      {Diagnostic::Kind::CompilerMayDiffer,
+                       "a 16-byte asynchronous copy under a condition can take wavefronts for the lanes that skip it, "
+                       "so its wavefronts are a lower bound",
+                       {},
+                       {asynchronousCopySubject}});
     if (!copy.skipsL1)
         return;
     const Operand shift = builder.compute(
