@@ -18,9 +18,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/scenario/choice.h"
 #include "model/inputs/triton/tritoncache.h"
 #include "model/inputs/triton/ttgir.h"
+#include "model/scenario/choice.h"
 #include <algorithm>
 
 namespace coalescope {

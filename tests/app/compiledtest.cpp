@@ -61,7 +61,8 @@ private slots:
         WindowDriver user;
         user.onDialog([](QDialog* dialog) {
             auto* list = dialog->findChild<QListView*>({}, Qt::FindDirectChildrenOnly);
-QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(list->model()->index(1, 0)).center());
+            QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                              list->visualRect(list->model()->index(1, 0)).center());
             QTest::keyClick(dialog, Qt::Key_Return);
         });
         user.drop(asQString(sourcePath("tests/data/h100/ptx/triton_matmul_64_async.ttgir")));

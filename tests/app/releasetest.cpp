@@ -10,8 +10,14 @@ namespace coalescope::test {
 class ReleaseTest : public QObject {
     Q_OBJECT
 
-    static QString released(const std::string& name = {}) { return asQString(sourcePath("tests/data/release-1.0.0/" + name)); }
-    static nlohmann::json jsonOf(const std::string& name) { return nlohmann::json::parse(fileText(released(name).toStdString())); }
+    static QString released(const std::string& name = {})
+    {
+        return asQString(sourcePath("tests/data/release-1.0.0/" + name));
+    }
+    static nlohmann::json jsonOf(const std::string& name)
+    {
+        return nlohmann::json::parse(fileText(released(name).toStdString()));
+    }
 
     static void recover(WindowDriver& user, const std::string& name)
     {
@@ -46,8 +52,11 @@ private slots:
             QVERIFY(QFileInfo(arguments.last()).size() > 1000);
         if (!record.contains("json"))
             return;
-        for (const nlohmann::json& change : nlohmann::json::diff(record["json"], nlohmann::json::parse(outcome.out.toStdString())))
-            QVERIFY2(change["op"] == "add" && (arguments.first() == "advise" || !change["path"].get<std::string>().ends_with("/-")), change.dump().c_str());
+        for (const nlohmann::json& change :
+             nlohmann::json::diff(record["json"], nlohmann::json::parse(outcome.out.toStdString())))
+            QVERIFY2(change["op"] == "add"
+                         && (arguments.first() == "advise" || !change["path"].get<std::string>().ends_with("/-")),
+                     change.dump().c_str());
     }
 
     void everyIdIsStillThere()

@@ -66,7 +66,8 @@ void ManualWindow::listPages()
     for (const ManualEntry& entry : manualContents()) {
         auto* item = new QListWidgetItem(entry.title, m_contents);
         item->setData(Qt::UserRole, entry.page);
-        item->setSizeHint({0, static_cast<int>(metrics::laneHeight) + (entry.page.isEmpty() ? metrics::panelPadding : 0)});
+        item->setSizeHint(
+            {0, static_cast<int>(metrics::laneHeight) + (entry.page.isEmpty() ? metrics::panelPadding : 0)});
         if (entry.page.isEmpty()) {
             item->setFlags(Qt::NoItemFlags);
             item->setFont(fontOf(type::section));

@@ -42,8 +42,8 @@ std::vector<LaidType> typesOn(std::string_view line)
     for (std::size_t at = 0; (at = line.find('<', at)) != std::string_view::npos && types.size() < mostLayouts;) {
         const std::string_view before = line.substr(0, at++);
         // An operation that can only take a buffer leaves out the name of the type.
-const bool isBuffer = before.ends_with("memdesc") || before.ends_with("-> ");
-if (!isBuffer && !before.ends_with("tensor"))
+        const bool isBuffer = before.ends_with("memdesc") || before.ends_with("-> ");
+        if (!isBuffer && !before.ends_with("tensor"))
             continue;
         const std::string_view sizes = firstPart(line.substr(at));
         if (const std::string_view rest = line.substr(at + sizes.size()); rest.starts_with(", #"))

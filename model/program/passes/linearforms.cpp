@@ -114,10 +114,12 @@ int LinearForms::zeroBitsOf(const ProgramStep& step) const
     case Op::Index: return std::min(a, b + zeroBitsIn(step.number));
     case Op::Reinterpret:
     case Op::Copy:
-    case Op::Move: return a;
-    // With a `number` it is what a register holds before it is assigned, of which a compiler may assume anything.
-case Op::Unknown: return step.number ? mostZeroBits : 0;
-// Dynamic shared memory is placed like any other.
+    case Op::Move:
+        return a;
+        // With a `number` it is what a register holds before it is assigned, of which a compiler may assume anything.
+    case Op::Unknown:
+        return step.number ? mostZeroBits : 0;
+        // Dynamic shared memory is placed like any other.
     case Op::Given: return regionOf(step.number) == regionOf(biasOf(Space::Shared)) ? 4 : 0;
     default: return 0;
     }

@@ -43,7 +43,10 @@ std::vector<Diagnostic> Findings::warnings(const Kernel& kernel) const
 {
     std::vector<Diagnostic> all;
     for (const auto& [key, finding] : m_found) {
-        Diagnostic warning{finding.kind, finding.description.cause, kernel.program->source->place(key.first), {finding.description.subject}};
+        Diagnostic warning{finding.kind,
+                           finding.description.cause,
+                           kernel.program->source->place(key.first),
+                           {finding.description.subject}};
         if (all.size() < mostWarnings)
             warning.subject.accesses = withSitesAtSamePlace(kernel, finding.description.sites);
         addWarning(all, std::move(warning));

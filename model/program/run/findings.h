@@ -17,7 +17,7 @@ public:
     struct Description {
         std::string cause;
         std::vector<int> sites; ///< those whose requests it is about
-std::string subject = {};
+        std::string subject = {};
     };
 
     /// `describe` returns a Description, and is called only for a new finding.

@@ -97,7 +97,8 @@ void Machine::reportUnevenTrips(const Warp& warp, const ProgramStep& test)
 void Machine::reportDoubt(const Warp& warp, const ProgramStep& step)
 {
     const Diagnostic& doubt = m_program.doubts[step.target];
-    m_findings.add(doubt.kind, step.span, warp.position.block, [&] { return Findings::Description{doubt.cause, {}, doubt.subject.name}; });
+    m_findings.add(doubt.kind, step.span, warp.position.block,
+                   [&] { return Findings::Description{doubt.cause, {}, doubt.subject.name}; });
 }
 
 void Machine::tallyBulkCopy(const Warp& warp, const ProgramStep& step, LaneMask active)

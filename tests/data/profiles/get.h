@@ -1,3 +1,4 @@
-__device__ inline float get(const float* p, int i) {
-  return p[i];
+__device__ inline float get(const float* p, int i)
+{
+    return p[i];
 }

@@ -1,6 +1,6 @@
+#include "model/inputs/triton/ttgir.h"
 #include "model/scenario/choice.h"
 #include "model/scenario/opening.h"
-#include "model/inputs/triton/ttgir.h"
 #include "model/workloads/inputtypes.h"
 #include "model/workloads/workload.h"
 #include "tests/support/suites.h"

@@ -1,7 +1,7 @@
 #include "model/program/fold/fold.h"
-#include "tests/support/suites.h"
 #include "model/frontends/cuda/compile.h"
 #include "model/memory/catalog.h"
+#include "tests/support/suites.h"
 
 #include <QObject>
 #include <fmt/format.h>

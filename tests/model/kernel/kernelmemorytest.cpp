@@ -176,9 +176,10 @@ private slots:
         QCOMPARE(warnings("float r[8]; for (int i = 0; i < 8; ++i) r[i] = 1;"), "");
 
         VERIFY_CONTAINS(warnings("x[t] = blockSum(1.f);"), "inexact line 4, column 8: blockSum is not modelled");
-        const Counted bulk(oneWarpKernel("if (t == 0) asm(\"cp.async.bulk.shared.global [%0], [%1], 64;\" :: \"r\"(t), \"l\"(x));"));
-QVERIFY(bulk.kernel.sites.empty() && bulk.warnings().isEmpty());
-QCOMPARE(bulk.launch.bulkCopies.at(0).bytes, 64U);
+        const Counted bulk(
+            oneWarpKernel("if (t == 0) asm(\"cp.async.bulk.shared.global [%0], [%1], 64;\" :: \"r\"(t), \"l\"(x));"));
+        QVERIFY(bulk.kernel.sites.empty() && bulk.warnings().isEmpty());
+        QCOMPARE(bulk.launch.bulkCopies.at(0).bytes, 64U);
         QCOMPARE(warnings("printf(\"%f\", __expf(sinf(x[t])) + rsqrt(2.0)); assert(n > 0);"), "");
     }
 };

@@ -70,7 +70,8 @@ void SceneView::compose()
     if (m_whole) {
         constexpr qreal largestFit = 1.75;
         const QSizeF room = view - QSizeF(2, 2) * metrics::wideSpace;
-        fit = std::min({largestFit, room.width() / m_scene.size.width(), std::max(room.height() / m_scene.size.height(), 0.5)});
+        fit = std::min(
+            {largestFit, room.width() / m_scene.size.width(), std::max(room.height() / m_scene.size.height(), 0.5)});
     }
     m_scale = fit * m_zoom;
     const QSizeF excess = m_scene.size * m_scale - view;

@@ -43,7 +43,8 @@ Registers::Registers(const Body& body, const RegisterUses& uses, const Arrays& a
     , m_slots(body.registers.size())
 {
     m_program.causes.push_back({"a register that has no value"});
-m_unset = builder.emit({.op = Op::Unknown, .target = static_cast<int>(m_program.causes.size()) - 1, .number = 1}, {}, {}, {}, true);
+    m_unset = builder.emit({.op = Op::Unknown, .target = static_cast<int>(m_program.causes.size()) - 1, .number = 1},
+                           {}, {}, {}, true);
     for (int reg = 0; reg < std::ssize(m_slots); ++reg) {
         if (!uses.isSingleValue(reg))
             m_slots[reg].variable.emplace(builder, body.registers[reg], m_unset);

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures single cp.async requests, or single wmma loads and stores, and prints a JSON line for each.
 
-Usage: measure.py copies|fragments   It needs nvcc, Nsight Compute and the GPU.
+Usage: measure_async.py copies|fragments   It needs nvcc, Nsight Compute and the GPU.
 """
 
 import csv
@@ -49,7 +49,8 @@ STORE = ("for (int i = 0; i < part.num_elements; ++i) part.x[i] = (int)threadIdx
 FRAGMENT_COUNTERS = {
     "global_requests": [f"l1tex__t_requests_pipe_lsu_mem_global_op_{op}" for op in ("ld", "st")],
     "sectors": [f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}" for op in ("ld", "st")],
-    "shared_requests": [f"smsp__sass_inst_executed_op_{op}" for op in ("shared_ld", "ldsm", "shared_st", "shared_stsm")],
+    "shared_requests": [f"smsp__sass_inst_executed_op_{op}"
+                        for op in ("shared_ld", "ldsm", "shared_st", "shared_stsm")],
     "wavefronts": [f"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{op}" for op in ("ld", "st")],
 }
 BYTES = {"half": 2, "__nv_bfloat16": 2, "signed char": 1, "float": 4, "int": 4, "double": 8}
