@@ -66,7 +66,7 @@ KernelPage::KernelPage(InputKind kind, Workspace& workspace, Stage& stage)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(m_source);
     splitter->addWidget(scrolled(makeSettings(kind)));
-    splitter->setSizes({800, 1200});
+    splitter->setSizes({1000, 1000});
     makeColumn(this)->addWidget(splitter);
 
     connect(&workspace.document, &Document::changed, this, &KernelPage::showInput);

@@ -1,4 +1,3 @@
-__device__ inline float get(const float* p, int i)
-{
-    return p[i];
+__device__ inline float get(const float* p, int i) {
+  return p[i];
 }
