@@ -9,6 +9,9 @@ option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 set(COALESCOPE_QCUSTOMPLOT_DIR "" CACHE PATH
     "The folder of qcustomplot.h and qcustomplot.cpp, where QCustomPlot has no package for Qt 6")
 include(CTest)
+if(WIN32)
+    enable_language(RC)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -34,6 +37,14 @@ else()
         -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
         -Wfloat-conversion -Wno-missing-field-initializers
         $<$<BOOL:${COALESCOPE_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+# The parsers recurse, and expect the 8 MiB of stack that other systems give. Windows gives this size to each thread.
+if(MSVC)
+    target_link_options(coalescope_options INTERFACE /STACK:8388608)
+elseif(MINGW)
+    target_link_options(coalescope_options INTERFACE LINKER:--stack,8388608)
+    # A folder compiled as one unit has more sections than a plain object file can hold.
+    target_compile_options(coalescope_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 endif()
 # GCC 12 sees these in its own std::string and std::optional once they are inlined.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

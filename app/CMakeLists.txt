@@ -52,9 +52,18 @@ qt_add_resources(coalescope_app manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
     FILES ${manual} ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md)
 
 add_executable(coalescope main.cpp)
-if(MSVC)
-    target_sources(coalescope PRIVATE ${PROJECT_SOURCE_DIR}/resources/desktop/windows.manifest)
-    # The parsers recurse, and expect as much stack as other systems give.
-    target_link_options(coalescope PRIVATE /STACK:8388608)
-endif()
 target_link_libraries(coalescope PRIVATE coalescope_app)
+# The target that serves the command line.
+set(COALESCOPE_COMMAND_TARGET coalescope PARENT_SCOPE)
+if(WIN32)
+    include(${PROJECT_SOURCE_DIR}/resources/packaging/windows/programs.cmake)
+elseif(APPLE)
+    set(icon ${PROJECT_SOURCE_DIR}/resources/icons/coalescope.icns)
+    target_sources(coalescope PRIVATE ${icon})
+    set_source_files_properties(${icon} PROPERTIES MACOSX_PACKAGE_LOCATION Resources)
+    set_target_properties(coalescope PROPERTIES
+        OUTPUT_NAME Coalescope
+        MACOSX_BUNDLE ON
+        MACOSX_BUNDLE_BUNDLE_VERSION ${PROJECT_VERSION}
+        MACOSX_BUNDLE_INFO_PLIST ${PROJECT_SOURCE_DIR}/resources/packaging/macos/Info.plist.in)
+endif()

@@ -6,6 +6,10 @@
 
 #include <cstdio>
 
+#ifdef COALESCOPE_WITHOUT_CONSOLE
+#include <qt_windows.h>
+#endif
+
 namespace coalescope {
 namespace {
 
@@ -81,33 +85,73 @@ ExitStatus dispatch(const QStringList& words)
     return runWindow(Arguments(words, InputOptions));
 }
 
-} // namespace
-} // namespace coalescope
-
-int main(int argc, char** argv)
+void reportFailure(const std::string& cause)
 {
-    using namespace coalescope;
-    // With no locale at all, Qt warns that it is not UTF-8.
-    if (qEnvironmentVariableIsEmpty("LANG") && qEnvironmentVariableIsEmpty("LC_ALL"))
-        qputenv("LC_CTYPE", "C.UTF-8");
+#ifdef COALESCOPE_WITHOUT_CONSOLE
+    // Started by a double click, coalescope.exe has nowhere to print.
+    if (GetFileType(GetStdHandle(STD_ERROR_HANDLE)) == FILE_TYPE_UNKNOWN) {
+        MessageBoxW(nullptr, QString::fromStdString(cause).toStdWString().c_str(), L"Coalescope", MB_ICONERROR);
+        return;
+    }
+#endif
+    printError("coalescope: " + cause + '\n');
+}
+
+ExitStatus runProgram(const QStringList& words)
+{
     // The order of a PDF's fonts is that of a hash table, and the same figure must give the same bytes.
     QHashSeed::setDeterministicGlobalSeed();
-
-    QStringList words;
-    for (int i = 1; i < argc; ++i)
-        words << QString::fromLocal8Bit(argv[i]);
     try {
         const ExitStatus status = dispatch(words);
         if (std::fflush(stdout) != 0)
             throw InputError("cannot be written", {"standard output"});
         return status;
     } catch (const UsageError& error) {
-        std::fprintf(stderr, "coalescope: %s\nSee 'coalescope --help'.\n", error.what());
+        reportFailure(error.what() + std::string("\nSee 'coalescope --help'."));
         return WrongUsage;
     } catch (const std::bad_alloc&) {
-        std::fputs("coalescope: there is not enough memory for this input\n", stderr);
+        reportFailure("there is not enough memory for this input");
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "coalescope: %s\n", error.what());
+        reportFailure(error.what());
     }
     return Refused;
 }
+
+} // namespace
+} // namespace coalescope
+
+#ifdef Q_OS_WIN
+
+#ifdef __MINGW32__
+// The shells of Windows leave `*.json` to the program. This has the C library expand it.
+extern "C" {
+int _dowildcard = -1;
+}
+#endif
+
+// main() would get its arguments in a code page that cannot spell every path.
+int wmain(int argc, wchar_t** argv)
+{
+    // FreeType measures text as on Linux, so a figure has one layout on both.
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "windows:fontengine=freetype");
+    QStringList words;
+    for (int i = 1; i < argc; ++i)
+        words << QString::fromWCharArray(argv[i]);
+    return coalescope::runProgram(words);
+}
+
+#else
+
+int main(int argc, char** argv)
+{
+    // With no locale at all, Qt warns that it is not UTF-8.
+    if (qEnvironmentVariableIsEmpty("LANG") && qEnvironmentVariableIsEmpty("LC_ALL"))
+        qputenv("LC_CTYPE", "C.UTF-8");
+    QStringList words;
+    for (int i = 1; i < argc; ++i)
+        words << QString::fromLocal8Bit(argv[i]);
+    return coalescope::runProgram(words);
+}
+
+#endif

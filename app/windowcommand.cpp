@@ -1,5 +1,6 @@
 #include "app/windowcommand.h"
 #include "app/cli/commands.h"
+#include "app/window/files/opendialogs.h"
 #include "app/window/shell/mainwindow.h"
 #include "app/window/shell/themechoice.h"
 
@@ -27,7 +28,7 @@ ExitStatus runWindow(const Arguments& arguments)
     QApplication::setApplicationVersion(COALESCOPE_VERSION);
     QApplication::setDesktopFileName("org.coalescope.Coalescope");
     applyChosenTheme();
-    QApplication::setWindowIcon(QIcon(":/icons/coalescope.svg"));
+    QApplication::setWindowIcon(QIcon(":/icons/coalescope.png"));
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
     QObject::connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, &application, applyChosenTheme);
 #endif
@@ -40,6 +41,7 @@ ExitStatus runWindow(const Arguments& arguments)
         const QFileInfo file(arguments.operands().value(0));
         window.session().files.adopt(*opened, file.exists() ? file.absoluteFilePath() : QString());
     }
+    openFilesFromTheDesktop(window.session().files);
     window.show();
     if (!namesAnInput(arguments))
         window.welcomeNewUser();

@@ -27,11 +27,14 @@ add_subdirectory(model)
 add_subdirectory(fuzz)
 
 if(NOT COALESCOPE_MODEL_ONLY)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
+    # One test checks our SVG against Qt's reader of it, and is skipped where there is none.
+    find_package(Qt6 6.4 QUIET OPTIONAL_COMPONENTS Svg)
     coalescope_test_program(gui_tests support/guimain.cpp support/windowdriver.cpp)
-    target_link_libraries(gui_tests PRIVATE coalescope_app Qt6::Svg)
-    target_compile_definitions(gui_tests PRIVATE COALESCOPE_PROGRAM="$<TARGET_FILE:coalescope>")
+    target_link_libraries(gui_tests PRIVATE coalescope_app $<TARGET_NAME_IF_EXISTS:Qt6::Svg>)
+    target_compile_definitions(gui_tests PRIVATE COALESCOPE_PROGRAM="$<TARGET_FILE:${COALESCOPE_COMMAND_TARGET}>")
     coalescope_precompile(gui_tests <QtWidgets>)
+    # A static Qt links only the plugins that are named.
+    qt_import_plugins(gui_tests INCLUDE Qt6::QOffscreenIntegrationPlugin)
     add_subdirectory(session)
     add_subdirectory(views)
     add_subdirectory(app)

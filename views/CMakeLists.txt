@@ -1,5 +1,4 @@
-# Svg is not linked, but its plugin draws the icons.
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
 find_package(GIF 5.1 REQUIRED)
 include(qcustomplot.cmake)
 

@@ -58,7 +58,9 @@ ExitStatus writeFigure(const FigureSource& source, const FigureOptions& options,
 /// Those of --vary: none, one or two.
 std::vector<SweepAxis> axesOf(const Arguments& arguments);
 
+/// Both take UTF-8, and write the same bytes on every system.
 void printOut(std::string_view text);
+void printError(std::string_view text);
 void printWarnings(const std::vector<Diagnostic>& warnings);
 
 /// Shows progress on standard error while it lives, if that is a terminal.

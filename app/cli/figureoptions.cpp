@@ -26,7 +26,7 @@ void startOffscreen()
     // Qt looks for a runtime folder that drawing never uses, and says so where there is none.
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
         if (type != QtWarningMsg && type != QtInfoMsg)
-            std::fprintf(stderr, "coalescope: %s\n", qPrintable(message));
+            printError("coalescope: " + message.toStdString() + '\n');
     });
     // It lives until the process ends, like the fonts that depend on it.
     new QApplication(count, words.data());
@@ -90,7 +90,7 @@ ExitStatus deliver(const QString& path, const QByteArray& bytes, const Arguments
     QFile file(path);
     if (file.open(QIODevice::ReadOnly) && file.read(bytes.size() + 1) == bytes)
         return Done;
-    std::fprintf(stderr, "coalescope: %s: %s\n", qUtf8Printable(path), file.exists() ? "it is stale" : "it is missing");
+    printError("coalescope: " + path.toStdString() + (file.exists() ? ": it is stale\n" : ": it is missing\n"));
     return CheckFailed;
 }
 

@@ -92,7 +92,7 @@ ExitStatus runGrade(const Arguments& arguments)
     } else if (arguments.has("csv")) {
         // A gradebook takes only the students' rows.
         printOut(gradesCsv(book));
-        std::fputs(tableForTerminal(shareRows(book)).c_str(), stderr);
+        printError(tableForTerminal(shareRows(book)));
     } else {
         printOut(tableForTerminal(gradeRows(book)) + '\n' + tableForTerminal(shareRows(book)));
     }

@@ -7,7 +7,6 @@ coalescope_suites(gui_tests
     filewindowtest.cpp
     guidetest.cpp
     homeworktest.cpp
-    installtest.cpp
     kernelwindowtest.cpp
     lecturetest.cpp
     manualtest.cpp
@@ -25,3 +24,7 @@ coalescope_suites(gui_tests
     whatifwindowtest.cpp)
 target_compile_definitions(gui_tests PRIVATE
     COALESCOPE_CMAKE="${CMAKE_COMMAND}" COALESCOPE_BUILD_DIR="${PROJECT_BINARY_DIR}")
+# Each other system's download is tried by its own script.
+if(NOT WIN32 AND NOT APPLE)
+    coalescope_suites(gui_tests installtest.cpp)
+endif()

@@ -1,4 +1,5 @@
 #include "app/session/files/filecontroller.h"
+#include "app/window/files/opendialogs.h"
 #include "tests/support/windowdriver.h"
 
 #include <QtWidgets>
@@ -25,6 +26,20 @@ private slots:
         VERIFY_CONTAINS(recent->actions().front()->text(), "größe.coalescope");
         QTest::mouseClick(recent, Qt::LeftButton, {}, recent->actionGeometry(recent->actions().front()).center());
         QVERIFY(user.scenario() == saved);
+    }
+
+    void opensAFileThatTheDesktopSends()
+    {
+        WindowDriver user;
+        openFilesFromTheDesktop(user.window.session().files);
+        const QString path = user.folder.filePath("größe 1.coalescope");
+        user.type("Index", "threadIdx.x * 3");
+        user.onFileDialog(path);
+        user.press("Ctrl+S");
+        user.press("Ctrl+N");
+        QFileOpenEvent event(path);
+        QCoreApplication::sendEvent(qApp, &event);
+        QCOMPARE(user.scenario().input.pattern.index, "threadIdx.x * 3");
     }
 
     void asksBeforeLosingChanges()

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QSettings>
+#include <QStandardPaths>
 #include <QTemporaryDir>
 
 namespace coalescope::test {
@@ -16,6 +18,11 @@ public:
         QCoreApplication::setOrganizationName("Coalescope tests");
         QSettings::setDefaultFormat(QSettings::IniFormat);
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_folder.path());
+#if defined(Q_OS_WIN) || defined(Q_OS_MACOS)
+        // These systems let no variable move the folder of a program's data, so each run takes a name of its own.
+        QStandardPaths::setTestModeEnabled(true);
+        QCoreApplication::setApplicationName(QDir(m_folder.path()).dirName());
+#endif
     }
 
 private:

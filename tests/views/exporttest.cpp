@@ -9,8 +9,11 @@
 #include <QBuffer>
 #include <QImageReader>
 #include <QPainter>
-#include <QSvgRenderer>
 #include <QXmlStreamReader>
+
+#ifdef QT_SVG_LIB
+#include <QSvgRenderer>
+#endif
 
 namespace coalescope::test {
 
@@ -47,6 +50,7 @@ private slots:
 
     void svgLooksLikeTheScreen()
     {
+#ifdef QT_SVG_LIB
         Scene scene = stillOf(sourceOf(patternScenario("threadIdx.x * 3")), {});
         // Qt's SVG renderer does not read lists of font families, so only the shapes are compared.
         std::erase_if(scene.shapes, [](const Shape& shape) { return std::holds_alternative<Label>(shape); });
@@ -68,6 +72,9 @@ private slots:
                 different += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > 32;
         }
         QVERIFY2(different < a.width() * a.height() / 100, qPrintable(QString::number(different)));
+#else
+        QSKIP("This Qt has no reader of SVG");
+#endif
     }
 
     void svgAndPngCarryTheirScenario()

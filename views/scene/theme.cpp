@@ -1,16 +1,31 @@
 #include "views/scene/theme.h"
 
+#include <QCoreApplication>
+#include <QDir>
 #include <QFontDatabase>
 #include <QFontMetricsF>
 #include <QHash>
 
 #include <map>
+#include <mutex>
 
 namespace coalescope {
 namespace {
 
+/// The downloads bring their fonts: beside the program on Windows, and in the usual place of an AppDir or a bundle.
+void loadFontsOfTheDownload()
+{
+    const QDir program(QCoreApplication::applicationDirPath());
+    for (const char* folder : {"fonts", "../share/coalescope/fonts", "../Resources/fonts"}) {
+        for (const QFileInfo& file : QDir(program.filePath(folder)).entryInfoList({"Inter-*.otf", "JetBrainsMono-*.ttf"}))
+            QFontDatabase::addApplicationFont(file.absoluteFilePath());
+    }
+}
+
 QString firstInstalled(std::initializer_list<const char*> families, QFontDatabase::SystemFont fallback)
 {
+    static std::once_flag loaded;
+    std::call_once(loaded, loadFontsOfTheDownload);
     for (const char* family : families) {
         if (QFontDatabase::hasFamily(family))
             return family;

@@ -3,13 +3,38 @@
 #include "app/session/document/recentfiles.h"
 #include "app/session/files/filecontroller.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QFileDialog>
+#include <QFileOpenEvent>
 #include <QMenu>
 #include <QString>
 #include <QWidget>
 
 namespace coalescope {
+namespace {
+
+class FileOpenFilter : public QObject {
+public:
+    explicit FileOpenFilter(FileController& files)
+        : QObject(&files)
+        , m_files(files)
+    {
+    }
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        if (event->type() != QEvent::FileOpen)
+            return false;
+        m_files.open(static_cast<QFileOpenEvent*>(event)->file());
+        return true;
+    }
+
+private:
+    FileController& m_files;
+};
+
+} // namespace
 
 void chooseAndOpen(FileController& files, QWidget* window)
 {
@@ -43,6 +68,11 @@ void fillRecentMenu(QMenu* menu, FileController& files)
                         [&files, path] { files.open(path); });
     if (menu->isEmpty())
         menu->addAction("No recent files")->setEnabled(false);
+}
+
+void openFilesFromTheDesktop(FileController& files)
+{
+    QCoreApplication::instance()->installEventFilter(new FileOpenFilter(files));
 }
 
 } // namespace coalescope

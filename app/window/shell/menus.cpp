@@ -30,6 +30,7 @@
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QOperatingSystemVersion>
 #include <QSettings>
 #include <QToolBar>
 #include <QToolButton>
@@ -53,6 +54,8 @@ public:
         addPlayMenu();
         addWhatIfMenu();
         addTeachMenu();
+        if (QOperatingSystemVersion::currentType() == QOperatingSystemVersion::MacOS)
+            addWindowMenu();
         addHelpMenu();
         addToolBar();
     }
@@ -175,6 +178,15 @@ private:
             themes->addAction(addSwitch(menu, names.at(static_cast<std::size_t>(choice)), {}, chosenTheme() == choice,
                                         [=] { chooseTheme(choice); }));
         }
+    }
+
+    void addWindowMenu()
+    {
+        MainWindow* window = &m_window;
+        QMenu* menu = m_window.menuBar()->addMenu("Window");
+        add(menu, "Minimize", {{"Ctrl+M"}}, [=] { window->showMinimized(); });
+        add(menu, "Zoom", {}, [=] { window->setWindowState(window->windowState() ^ Qt::WindowMaximized); });
+        add(menu, "Close", {QKeySequence::Close}, [=] { window->close(); });
     }
 
     void addPlayMenu()

@@ -53,7 +53,7 @@ bool isOfToolkit(std::string_view name)
 
 std::string keyBeside(std::string_view includer, std::string_view name)
 {
-    return pathText((nativePath(validUtf8(includer)).parent_path() / nativePath(validUtf8(name))).lexically_normal());
+    return pathText(normalPath(nativePath(validUtf8(includer)).parent_path() / nativePath(validUtf8(name))));
 }
 
 } // namespace coalescope::cuda
