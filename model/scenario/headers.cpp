@@ -63,7 +63,7 @@ public:
             std::vector<std::string> places;
             for (const std::string& where : m_folders)
                 places.push_back(resolvedPath(name, where));
-            if (!folder.empty() && !path.starts_with("//"))
+            if (!folder.empty() && !path.starts_with("//") && !isOnShare(nativePath(path)))
                 places.insert(places.end(), {resolvedPath(name, folder), resolvedPath(path, folder)});
             if (std::ranges::none_of(places, [&](const std::string& place) { return read(name, place); })
                 && m_known.contains(name))
