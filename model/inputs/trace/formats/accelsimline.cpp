@@ -315,8 +315,7 @@ void readInstructionLine(const AccelSimDialect& dialect, const Line& line, Batch
 {
     Cursor cursor(line.text);
     const InstructionStart start = readStart(cursor, dialect.columnsBeforePc);
-    thread_local BodyCache bodies;
-    const BodyCache::Entry& entry = bodies.read(cursor, start.pc);
+    const BodyCache::Entry& entry = batch.room<BodyCache>().read(cursor, start.pc);
     const InstructionBody& body = entry.body;
     if (cursor.ok() && endsWell(dialect, body.tailWords))
         return;

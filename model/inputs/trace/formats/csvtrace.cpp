@@ -159,7 +159,7 @@ public:
         const std::string_view text = trimmed(line.text);
         if (line.offset <= m_headerOffset || text.starts_with('#') || text.starts_with("//") || !tables::hasDigit(text))
             return;
-        thread_local Cells cells;
+        auto& cells = batch.room<Cells>();
         tables::splitCells(line.text.substr(0, longestRow), m_header.separator, cells);
         while (cells.size() > m_header.roles.size() && cells.back().empty())
             cells.pop_back();

@@ -4,6 +4,7 @@
 #include "model/inputs/trace/records/tracerequest.h"
 #include "model/support/diagnostic.h"
 
+#include <any>
 #include <deque>
 #include <span>
 
@@ -135,6 +136,14 @@ public:
     std::string_view keep(std::string text) { return m_texts.emplace_back(std::move(text)); }
     void clear();
 
+    /// Room for a reader to work in, which lasts from line to line and past `clear`. One thread has the batch at a time.
+    template <typename Room>
+    Room& room()
+    {
+        Room* kept = std::any_cast<Room>(&m_room);
+        return kept ? *kept : m_room.emplace<Room>();
+    }
+
     std::vector<Mark> marks;
     std::uint64_t tally = 0; ///< of whatever the reader likes to count
     bool sawIdleRequest = false; ///< one without an active lane, which is not recorded
@@ -144,6 +153,7 @@ private:
     std::vector<Record> m_records;
     std::size_t m_size = 0;
     std::deque<std::string> m_texts;
+    std::any m_room;
 };
 
 /// The kernel of each launch, for logs that name it once, far from its records.
