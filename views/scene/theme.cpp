@@ -17,7 +17,8 @@ void loadFontsOfTheDownload()
 {
     const QDir program(QCoreApplication::applicationDirPath());
     for (const char* folder : {"fonts", "../share/coalescope/fonts", "../Resources/fonts"}) {
-        for (const QFileInfo& file : QDir(program.filePath(folder)).entryInfoList({"Inter-*.otf", "JetBrainsMono-*.ttf"}))
+        for (const QFileInfo& file :
+             QDir(program.filePath(folder)).entryInfoList({"Inter-*.otf", "JetBrainsMono-*.ttf"}))
             QFontDatabase::addApplicationFont(file.absoluteFilePath());
     }
 }

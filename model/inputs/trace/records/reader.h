@@ -136,7 +136,8 @@ public:
     std::string_view keep(std::string text) { return m_texts.emplace_back(std::move(text)); }
     void clear();
 
-    /// Room for a reader to work in, which lasts from line to line and past `clear`. One thread has the batch at a time.
+    /// Room for a reader to work in, which lasts from line to line and past `clear`. One thread has the batch at a
+    /// time.
     template <typename Room>
     Room& room()
     {
