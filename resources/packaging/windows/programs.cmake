@@ -19,3 +19,6 @@ foreach(program coalescope coalescope_console)
         target_link_options(${program} PRIVATE -municode)
     endif()
 endforeach()
+
+# The macros of windows.h must not reach the rest of its folder.
+set_source_files_properties(cli/terminal.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
