@@ -10,16 +10,18 @@
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
+#include "views/scene/qttext.h"
+
 #include <QDir>
 #include <QProcess>
 #include <QStandardPaths>
 #include <QTemporaryDir>
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <csignal>
 
 #ifndef Q_OS_WIN
-#include "views/scene/qttext.h"
-#include <algorithm>
-#include <fmt/format.h>
 #include <unistd.h>
 #endif
 
@@ -92,7 +94,7 @@ QStringList optionsFor(const Compiler& compiler, const Architecture& gpu, bool n
     return options;
 }
 
-QStringList includeOptions(const QTemporaryDir& work, const std::vector<std::string>& folders)
+QStringList includeOptions([[maybe_unused]] const QTemporaryDir& work, const std::vector<std::string>& folders)
 {
     QStringList options;
     for (const std::string& folder : folders) {
