@@ -43,6 +43,8 @@ if(MSVC)
     target_link_options(coalescope_options INTERFACE /STACK:8388608)
 elseif(MINGW)
     target_link_options(coalescope_options INTERFACE LINKER:--stack,8388608)
+    # GCC 12 puts an inline array of deduced type in another section from file to file, which looks like two arrays.
+    target_link_options(coalescope_options INTERFACE LINKER:--allow-multiple-definition)
     # A folder compiled as one unit has more sections than a plain object file can hold.
     target_compile_options(coalescope_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 endif()
