@@ -16,7 +16,7 @@ windows_packages=(
     g++ qt6-base-dev qt6-base-dev-tools qt6-base-private-dev nlohmann-json3-dev libutfcpp-dev
     fonts-inter fonts-jetbrains-mono
 )
-wine_packages=(wine wine64 xvfb xauth xdotool imagemagick unzip file jq)
+wine_packages=(wine wine64 fonts-wine xvfb xauth xdotool imagemagick unzip file jq)
 check_packages=(git clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev python3 flake8 mypy shellcheck chromium)
 
 install_packages() {

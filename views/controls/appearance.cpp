@@ -62,9 +62,10 @@ void applyTheme(const Theme& theme)
         palette.setColor(QPalette::Disabled, role, theme.idle);
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle("Fusion");
-    QApplication::setFont(fontOf(type::body));
     QApplication::setPalette(palette);
     qApp->setStyleSheet(styleSheetOf(theme));
+    // Last, because a new style brings back the fonts that Windows has for menus and tables.
+    QApplication::setFont(fontOf(type::body));
 }
 
 const Theme& themeOf(const QWidget* widget)
