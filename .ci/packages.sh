@@ -17,7 +17,7 @@ windows_packages=(
     fonts-inter fonts-jetbrains-mono
 )
 wine_packages=(wine wine64 fonts-wine xvfb xauth xdotool imagemagick unzip file jq)
-check_packages=(git clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev python3 flake8 mypy shellcheck chromium)
+check_packages=(git clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev python3 flake8 mypy shellcheck chromium)
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then

@@ -60,9 +60,9 @@ public:
             // A stranger's PTX could name any file, and what is read here ends up in saved figures.
             if (!isOneOf(pathText(nativePath(name).extension()), ".cu .cuh .cpp .cc .c .h .hpp .hip .cl .py"))
                 continue;
-            std::vector<std::string> places;
-            for (const std::string& where : m_folders)
-                places.push_back(resolvedPath(name, where));
+            std::vector<std::string> places = m_folders;
+            for (std::string& place : places)
+                place = resolvedPath(name, place);
             if (!folder.empty() && !path.starts_with("//") && !isOnShare(nativePath(path)))
                 places.insert(places.end(), {resolvedPath(name, folder), resolvedPath(path, folder)});
             if (std::ranges::none_of(places, [&](const std::string& place) { return read(name, place); })

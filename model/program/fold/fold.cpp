@@ -143,7 +143,8 @@ private:
             m_loops.follow(*step);
             if (m_loops.work() - workBefore > static_cast<double>(ir::limits::countedLoopWork))
                 return false;
-            if (++m_spent % stepsBetweenChecks == 0 && (m_spent - spentBefore > mostStepsOfWarp || !pays(box)))
+            ++m_spent;
+            if (m_spent % stepsBetweenChecks == 0 && (m_spent - spentBefore > mostStepsOfWarp || !pays(box)))
                 return false;
         }
         // A warp costs something even if it has no steps.

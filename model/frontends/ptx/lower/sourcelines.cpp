@@ -110,10 +110,13 @@ std::vector<Place> SourceLines::placesOf(const Statement& statement) const
         const Origin& origin = m_module.origins[index];
         if (const auto path = m_module.files.find(origin.file); path != m_module.files.end())
             places.push_back({fileNameOf(path->second), origin.line, origin.column});
-        const std::string_view comment = origin.callerComment;
-        const std::string_view rest = comment.substr(comment.find(':') + 1);
-        if (const auto line = parseInteger(rest.substr(0, rest.find(':'))); line > 0 && origin.caller < 0)
-            places.push_back({fileNameOf(std::string(comment.substr(0, comment.find(':')))), *line});
+        const std::string comment(origin.callerComment);
+        const std::size_t colon = comment.find(':');
+        if (colon == std::string::npos || origin.caller >= 0)
+            continue;
+        if (const auto line = parseInteger(comment.substr(colon + 1, comment.find(':', colon + 1) - colon - 1));
+            line > 0)
+            places.push_back({fileNameOf(comment.substr(0, colon)), *line});
     }
     const auto isElsewhere = [&](const Place& place) { return place.file != m_file; };
     if (!std::ranges::all_of(places, isElsewhere))
