@@ -163,7 +163,7 @@ std::string ProfileComparison::verdict() const
         return "The export has no count to compare";
     if (agreeing == std::ssize(rows))
         return rows.size() == 1 ? "The one count agrees" : fmt::format("All {} counts agree", rows.size());
-    const std::string share
+    std::string share
         = fmt::format("{} of {} agree{}", agreeing, counted(rows.size(), "count"), agreeing == 1 ? "s" : "");
     if (unexplained == 0)
         return share;

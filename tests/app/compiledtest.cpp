@@ -5,6 +5,7 @@
 #include "tests/support/windowdriver.h"
 #include "views/widgets/editors/codeeditor.h"
 #include <QtWidgets>
+#include <fmt/format.h>
 
 namespace coalescope::test {
 

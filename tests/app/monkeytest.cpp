@@ -8,6 +8,7 @@
 #include <QtWidgets>
 
 #include <random>
+#include <set>
 
 namespace coalescope::test {
 
@@ -187,4 +188,3 @@ COALESCOPE_SUITE(MonkeyTest)
 
 #include "model/workloads/inputtypes.h"
 #include "monkeytest.moc"
-#include <set>

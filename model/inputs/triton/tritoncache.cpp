@@ -8,6 +8,7 @@
 #include "model/text/words.h"
 #include <algorithm>
 #include <filesystem>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace coalescope {

@@ -7,6 +7,7 @@
 #include "model/text/words.h"
 #include <algorithm>
 #include <cctype>
+#include <fmt/format.h>
 #include <map>
 #include <set>
 

@@ -180,4 +180,3 @@ COALESCOPE_SUITE(CourseTest)
 } // namespace coalescope::test
 
 #include "coursetest.moc"
-#include "model/lessons/typedanswer.h"

@@ -62,7 +62,8 @@ private:
     void readTopLevel()
     {
         const std::string_view word = m_tokens.peek().text;
-        if (isOneOf(word, ".visible .extern .weak .common ;")) {
+        if (isOneOf(word, ".visible .extern .weak .common ;") || m_tokens.accept(".version")) {
+            // The word itself, or the version's number.
             m_tokens.take();
         } else if (isOneOf(word, ".entry .func")) {
             readFunction();
@@ -72,8 +73,6 @@ private:
         } else if (m_tokens.accept(".address_size")) {
             if (!m_tokens.accept("64"))
                 m_tokens.failWanting("an address size of 64");
-        } else if (m_tokens.accept(".version")) {
-            m_tokens.take();
         } else if (m_tokens.accept(".section")) {
             while (!m_tokens.isAtEnd() && !m_tokens.isAt("}"))
                 m_tokens.take();

@@ -96,8 +96,9 @@ Token Tokens::scan()
     } else if (m_text[m_at] == '"') {
         token.kind = Token::Kind::String;
         end = m_text.find_first_of("\"\r\n", end);
-        if (end == std::string_view::npos || m_text[end++] != '"')
+        if (end == std::string_view::npos || m_text[end] != '"')
             throw InputError("this string has no closing quote", {{}, token.line, token.column});
+        ++end;
     }
     token.text = m_text.substr(m_at, end - m_at);
     m_at = end;
@@ -154,7 +155,9 @@ void Tokens::skipStatement()
 
 std::string_view Tokens::textFrom(const Token& first) const
 {
-    return {first.text.data(), m_last.text.data() + m_last.text.size()};
+    const auto offsetOf
+        = [&](const Token& token) { return static_cast<std::size_t>(token.text.data() - m_text.data()); };
+    return m_text.substr(offsetOf(first), offsetOf(m_last) + m_last.text.size() - offsetOf(first));
 }
 
 void Tokens::failWanting(std::string_view what) const
