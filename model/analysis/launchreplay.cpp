@@ -8,7 +8,6 @@
 #include "model/workloads/traceworkload.h"
 
 #include <deque>
-#include <future>
 #include <set>
 #include <utility>
 
@@ -113,14 +112,11 @@ public:
 
     void run()
     {
-        // At a real size each of these runs a long warp, and together they must fit into a frame.
-        auto shapes = std::async(std::launch::async, [this] { return m_replay.exhibit.workload->arrayShapes(m_job); });
+        m_replay.arrays = m_replay.exhibit.workload->arrayShapes(m_job);
         for (const AccessSite& site : m_kernel.sites)
             m_replay.labels.push_back(site.label);
         cutSteps();
-        const std::uint64_t requestsOfWarp = lookAlongWarp();
-        m_replay.arrays = shapes.get();
-        findShares(requestsOfWarp);
+        findShares(lookAlongWarp());
     }
 
 private:
@@ -173,40 +169,24 @@ private:
         const bool isExact = requestsOfWarp * static_cast<std::uint64_t>(warps) <= mostBeats;
         m_replay.shares.assign(m_replay.arrays.size(), {.cells = isExact ? std::optional(CellSet()) : std::nullopt});
 
-        if (isExact || warps == 1) {
-            for (int warp = 0; warp < warps; ++warp)
-                includeWarp(m_replay.shares, warp, isExact);
-            return;
-        }
-        std::vector<BlockShare> ofLast = m_replay.shares;
-        auto last = std::async(std::launch::async, [&] { includeWarp(ofLast, warps - 1, false); });
-        includeWarp(m_replay.shares, 0, false);
-        last.get();
-        for (std::size_t array = 0; array < ofLast.size(); ++array) {
-            if (const CellBox& box = ofLast[array].box; !box.isEmpty()) {
-                m_replay.shares[array].box.include(box.first);
-                m_replay.shares[array].box.include(box.last);
-            }
-        }
-    }
-
-    void includeWarp(std::vector<BlockShare>& shares, int warp, bool withAllLanes) const
-    {
         std::uint64_t requests = 0;
         const auto include = [&](const IssuedRequest& issued) {
             const LaneMask lanes = issued.request.addressingLanes();
-            for (int lane : Lanes(withAllLanes ? lanes : laneBit(firstLane(lanes)) | laneBit(lastLane(lanes))))
-                includeLane(shares, issued, lane);
+            for (int lane : Lanes(isExact ? lanes : laneBit(firstLane(lanes)) | laneBit(lastLane(lanes))))
+                includeInShare(issued, lane);
             return ++requests < mostCountedRequests;
         };
-        runWarp(m_kernel, m_at.block, warp, include, m_job);
+        for (int warp = 0; warp < warps; warp += isExact ? 1 : std::max(warps - 1, 1)) {
+            requests = 0;
+            runWarp(m_kernel, m_at.block, warp, include, m_job);
+        }
     }
 
-    void includeLane(std::vector<BlockShare>& shares, const IssuedRequest& issued, int lane) const
+    void includeInShare(const IssuedRequest& issued, int lane)
     {
         if (issued.array < 0)
             return;
-        BlockShare& share = shares[static_cast<std::size_t>(issued.array)];
+        BlockShare& share = m_replay.shares[static_cast<std::size_t>(issued.array)];
         m_replay.arrays[static_cast<std::size_t>(issued.array)].forEachCell(
             issued.request.addresses[lane], issued.request.instruction.width, [&](ArrayCell cell) {
                 share.box.include(cell);
