@@ -47,7 +47,8 @@ coalescope_folder(coalescope_model program/proof
 coalescope_folder(coalescope_model program/run
     findings.cpp launch.cpp launchwork.cpp loopwatch.cpp machine.cpp machinelanes.cpp machinerequests.cpp shapes.cpp
     sharedvalues.cpp)
-coalescope_folder(coalescope_model program/fold drift.cpp fold.cpp loopfolder.cpp tracker.cpp trackerarithmetic.cpp)
+coalescope_folder(coalescope_model program/fold
+    drift.cpp fold.cpp loopfolder.cpp tracker.cpp trackerarithmetic.cpp warpends.cpp)
 coalescope_folder(coalescope_model frontends/layout
     cutealgebra.cpp cutereader.cpp cutevalue.cpp layoutcursor.cpp readlayout.cpp tilelayout.cpp tritonattribute.cpp
     tritonreader.cpp tritonshared.cpp tritonthreads.cpp writelayout.cpp)

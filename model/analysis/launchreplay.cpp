@@ -7,6 +7,7 @@
 #include "model/program/ir/program.h"
 #include "model/workloads/traceworkload.h"
 
+#include "model/program/fold/warpends.h"
 #include <deque>
 #include <set>
 #include <utility>
@@ -169,16 +170,21 @@ private:
         const bool isExact = requestsOfWarp * static_cast<std::uint64_t>(warps) <= mostBeats;
         m_replay.shares.assign(m_replay.arrays.size(), {.cells = isExact ? std::optional(CellSet()) : std::nullopt});
 
-        std::uint64_t requests = 0;
         const auto include = [&](const IssuedRequest& issued) {
             const LaneMask lanes = issued.request.addressingLanes();
             for (int lane : Lanes(isExact ? lanes : laneBit(firstLane(lanes)) | laneBit(lastLane(lanes))))
                 includeInShare(issued, lane);
-            return ++requests < mostCountedRequests;
         };
         for (int warp = 0; warp < warps; warp += isExact ? 1 : std::max(warps - 1, 1)) {
-            requests = 0;
-            runWarp(m_kernel, m_at.block, warp, include, m_job);
+            std::uint64_t requests = 0;
+            const auto includeEach = [&](const IssuedRequest& issued) {
+                include(issued);
+                return ++requests < mostCountedRequests;
+            };
+            if (isExact)
+                runWarp(m_kernel, m_at.block, warp, includeEach, m_job);
+            else
+                visitEndsOfWarp(m_kernel, m_at.block, warp, mostCountedRequests, include, m_job);
         }
     }
 

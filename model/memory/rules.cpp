@@ -272,6 +272,12 @@ int alignmentNeeded(const Architecture& gpu, const Instruction& instruction)
 LaneMask misalignedLanes(const Architecture& gpu, const Request& request)
 {
     const auto lowBits = static_cast<Address>(alignmentNeeded(gpu, request.instruction) - 1);
+    // Nearly every request is aligned, and this tells so at once.
+    Address anyBits = 0;
+    for (const Address address : request.addresses)
+        anyBits |= address;
+    if ((anyBits & lowBits) == 0)
+        return 0;
     LaneMask lanes = 0;
     for (int lane : Lanes(request.addressingLanes()))
         lanes |= request.addresses[lane] & lowBits ? laneBit(lane) : 0;

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "model/program/fold/warpends.h"
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
@@ -61,14 +62,8 @@ private:
     /// Returns whether the warp made a request.
     bool visit(std::uint64_t block, int warp, std::uint64_t most)
     {
-        std::uint64_t seen = 0;
-        runWarp(
-            m_kernel, block, warp,
-            [&](const IssuedRequest& issued) {
-                note(issued);
-                return ++seen < most;
-            },
-            m_job);
+        const std::uint64_t seen = visitEndsOfWarp(
+            m_kernel, block, warp, most, [this](const IssuedRequest& issued) { note(issued); }, m_job);
         m_requests += seen;
         return seen > 0;
     }

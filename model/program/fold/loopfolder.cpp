@@ -73,7 +73,8 @@ void LoopFolder::repeat(OpenLoop& loop)
             fail(loop);
         return;
     }
-    const std::uint64_t rounds = holds(loop) ? m_reach.along(loop.axis) : 1;
+    const std::uint64_t reached = holds(loop) ? m_reach.along(loop.axis) : 1;
+    const std::uint64_t rounds = reached - (m_runsLastRounds && reached > 1);
     const std::uint64_t wanted = loop.period * m_reach.wantedPeriod(loop.axis);
     endProving(loop, rounds);
     if (rounds == 1 && (wanted == loop.period || wanted > longestPeriod))

@@ -22,6 +22,9 @@ class LoopFolder {
 public:
     LoopFolder(const Kernel& kernel, Machine& machine, Tracker& tracker, Reach& reach);
 
+    /// The last repetition of each loop is then run, and not skipped.
+    void runLastRounds() { m_runsLastRounds = true; }
+
     /// For a step that the machine has just run.
     void follow(const ProgramStep& step);
     /// Where requests are to be added.
@@ -74,6 +77,7 @@ private:
     std::vector<OpenLoop> m_loops;
     std::vector<SiteSums> m_sums; ///< of the block, and then of each loop that is proving
     double m_work = 0;
+    bool m_runsLastRounds = false;
 };
 
 } // namespace coalescope::ir

@@ -1,6 +1,7 @@
 #include "model/program/fold/fold.h"
 #include "model/frontends/cuda/compile.h"
 #include "model/memory/catalog.h"
+#include "model/program/fold/warpends.h"
 #include "tests/support/suites.h"
 
 #include <QObject>
@@ -193,6 +194,22 @@ private slots:
         QCOMPARE(folded(copy, {.grid = Dim3{1 << 22}, .block = Dim3{256}, .values = {{"n", std::to_string(floats)}}}, 0)
                      .sectors,
                  floats / 32 * 5 + 4);
+    }
+
+    void theEndsOfAWarpReachAsFarAsAllOfIt()
+    {
+        const Kernel kernel = compileKernel(
+            "__global__ void k(float* a) { for (int i = 0; i < 5000; ++i) a[i * 64 + threadIdx.x] = 0; }", {},
+            architectureNamed("sm_90"));
+        Address farthest = 0;
+        int visits = 0;
+        const auto note = [&](const IssuedRequest& issued) {
+            farthest = std::max(farthest, issued.request.addresses[31] - kernel.arrays[0].start);
+            ++visits;
+        };
+        QCOMPARE(visitEndsOfWarp(kernel, 0, 0, 20'000, note, {}), 5000U);
+        QCOMPARE(farthest, (4999U * 64 + 31) * 4);
+        QVERIFY(visits < 500);
     }
 
     void whatDoesNotRepeatIsGivenUp()
