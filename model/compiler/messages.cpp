@@ -35,9 +35,9 @@ std::vector<Diagnostic> errorsIn(std::string_view output)
     constexpr std::size_t mostErrors = 20;
     constexpr std::size_t longestCause = 600;
     std::vector<Diagnostic> errors;
-    for (std::size_t begin = 0, end = 0; begin < output.size() && errors.size() < mostErrors; begin = end + 1) {
-        end = std::min(output.find('\n', begin), output.size());
-        const std::string_view line = output.substr(begin, end - begin);
+    for (const std::string_view line : linesOf(output)) {
+        if (errors.size() == mostErrors)
+            break;
         std::size_t at = std::string_view::npos;
         for (const char* marker : {": error", ": fatal error", ": catastrophic error", "nvcc fatal"})
             at = std::min(at, line.find(marker));

@@ -32,13 +32,6 @@ std::string plainFileName(const std::string& path)
     return name;
 }
 
-/// "scale" for "ns::scale<float>".
-std::string_view bareNameOf(std::string_view name)
-{
-    name = name.substr(0, name.find_first_of("<("));
-    return name.substr(name.rfind(':') + 1);
-}
-
 /// A number must be cast where the parameter is a bool or an enum.
 std::string templateArgument(std::string_view declaration, const std::string& name, const std::string& value)
 {
@@ -110,7 +103,7 @@ void Order::findKernel()
         for (const FunctionOutline& function : functionsOf(text)) {
             if (function.isKernel() && m_options.kernelName.empty())
                 m_options.kernelName = function.name();
-            if (function.isKernel() && function.name() == bareNameOf(m_options.kernelName) && namesakes++ == 0)
+            if (function.isKernel() && function.name() == ptx::plainNameOf(m_options.kernelName) && namesakes++ == 0)
                 m_kernel = function;
         }
     }
@@ -310,7 +303,7 @@ UserInput Order::inputFrom(std::string ptx) const
     const std::string kept = withKernels(ptx, [&](std::string_view entry) {
         if (m_keepsAllKernels || !mangled.empty())
             return m_keepsAllKernels || entry == mangled;
-        return wanted.empty() || entry == wanted || ptx::namesKernel(wanted, ptx::demangled(entry));
+        return entry == wanted || ptx::namesKernel(wanted, ptx::demangled(entry));
     });
     if (kept.empty() && !m_unset.empty())
         throw InputError(fmt::format(

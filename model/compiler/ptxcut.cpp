@@ -13,13 +13,11 @@ std::string withKernels(std::string_view ptx, const std::function<bool(std::stri
     bool hasKernel = false;
     bool isLeftOut = false;
     std::ptrdiff_t depth = 0;
-    for (std::size_t begin = 0, end = 0; begin < ptx.size(); begin = end + 1) {
-        end = std::min(ptx.find('\n', begin), ptx.size());
-        const std::string_view line = ptx.substr(begin, end - begin);
+    for (const std::string_view line : linesOf(ptx)) {
         if (const std::size_t at = line.find(entry); at != std::string_view::npos && line.starts_with('.')) {
             const std::string_view rest = line.substr(at + entry.size());
             // A kernel whose address is taken is declared first, and that has no braces.
-            const std::size_t next = ptx.find_first_of(";{", begin);
+            const std::size_t next = ptx.find_first_of(";{", static_cast<std::size_t>(line.data() - ptx.data()));
             isLeftOut = next == std::string_view::npos || ptx[next] == ';'
                 || !isWanted(trimmed(rest.substr(0, rest.find('('))));
             hasKernel |= !isLeftOut;

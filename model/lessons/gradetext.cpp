@@ -48,6 +48,11 @@ TextRows shareRows(const Gradebook& book)
     return rows;
 }
 
+bool isTableOfGrades(std::string_view text)
+{
+    return text.starts_with("Name,Total,Out of,");
+}
+
 std::string gradesCsv(const Gradebook& book)
 {
     std::string text;

@@ -15,6 +15,8 @@ TextRows gradeRows(const Gradebook& book);
 /// A header, and for each task the share who got it right.
 TextRows shareRows(const Gradebook& book);
 std::string gradesCsv(const Gradebook& book);
+/// Whether a text was written by `gradesCsv`.
+bool isTableOfGrades(std::string_view text);
 Json gradesJson(const Gradebook& book);
 
 } // namespace coalescope

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "model/lessons/gradetext.h"
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -90,9 +91,13 @@ public:
 
     void add(const std::string& file)
     {
-        Grade& grade = m_book.grades.emplace_back(Grade{file});
+        Grade grade{file};
         try {
-            const HandIn handIn = readHandIn(readTextFile(file, largestDocument));
+            const std::string text = readTextFile(file, largestDocument);
+            // Teachers save the grades beside the hand-ins.
+            if (isTableOfGrades(text))
+                return;
+            const HandIn handIn = readHandIn(text);
             grade.name = trimmed(handIn.name);
             if (handIn.assignment == m_fingerprint)
                 enter(handIn, grade);
@@ -102,6 +107,7 @@ public:
             grade.status = Grade::Status::Damaged;
             grade.remark = whyUnreadable(file, error);
         }
+        m_book.grades.push_back(std::move(grade));
     }
 
     Gradebook book() && { return std::move(m_book); }

@@ -109,7 +109,7 @@ Opened openLayout(std::string_view text, const Scenario& current)
     Opened opened = withInput(Opened::Kind::Tile, InputKind::Tile, current);
     TileInput& tile = opened.scenario.input.tile;
     if (tile.uses.empty())
-        tile.uses = {{.text = "store row", .isAssumed = true}, {.text = "load column", .isAssumed = true}};
+        tile.uses = assumedUses();
     tile.layout = trimmed(text);
     return opened;
 }

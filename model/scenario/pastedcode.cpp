@@ -57,7 +57,7 @@ template <typename MarginOf>
 std::optional<std::string> cutFromEachLine(std::string_view text, MarginOf marginOf)
 {
     std::string bare;
-    for (const std::string_view line : tables::linesOf(text)) {
+    for (const std::string_view line : linesOf(text)) {
         const std::size_t margin = trimmed(line).empty() ? line.size() : marginOf(line);
         if (margin == 0 && !line.empty())
             return std::nullopt;
@@ -107,7 +107,7 @@ void refuseOtherLanguage(std::string_view text)
 
 bool holdsStatement(std::string_view text)
 {
-    const std::vector<std::string_view> lines = tables::linesOf(text);
+    const std::vector<std::string_view> lines = linesOf(text);
     return !holdsText(text, "{") && std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
         line = trimmed(line.substr(0, line.find("//")));
         const std::size_t open = line.find('[');

@@ -19,16 +19,24 @@ constexpr bool isOneOf(std::string_view word, std::string_view words)
     return false;
 }
 
-/// The words of such a list.
+/// A separator at the very end starts no further piece.
+inline std::vector<std::string_view> splitAt(char separator, std::string_view text)
+{
+    std::vector<std::string_view> pieces;
+    for (std::size_t begin = 0; begin < text.size(); begin += pieces.back().size() + 1)
+        pieces.push_back(text.substr(begin, text.find(separator, begin) - begin));
+    return pieces;
+}
+
+/// The words of a list as `isOneOf` takes it.
 inline std::vector<std::string_view> wordsOf(std::string_view words)
 {
-    std::vector<std::string_view> found;
-    for (std::size_t begin = 0; begin < words.size();) {
-        const std::size_t end = std::min(words.find(' ', begin), words.size());
-        found.push_back(words.substr(begin, end - begin));
-        begin = end + 1;
-    }
-    return found;
+    return splitAt(' ', words);
+}
+
+inline std::vector<std::string_view> linesOf(std::string_view text)
+{
+    return splitAt('\n', text);
 }
 
 constexpr bool holdsText(std::string_view text, std::string_view part)

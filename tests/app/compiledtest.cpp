@@ -75,6 +75,7 @@ private slots:
     {
         WindowDriver user;
         pasteKernel(user, declined);
+        QVERIFY(!user.shows("Compile"));
         const QProcessEnvironment before = QProcessEnvironment::systemEnvironment();
         const QStringList names{"PATH", "CUDA_HOME", "CUDA_PATH"};
         for (const QString& name : names)
@@ -98,7 +99,8 @@ private slots:
         QCOMPARE(user.scenario().input.source, declined);
 
         user.paste("Kernel source", "__global__ void k(float* x) {\n  x[0] = 0;\n  x[nowhere] = 1;\n}");
-        user.click("Compile");
+        QVERIFY(user.shows("Compile") != user.shows("Compile now"));
+        user.click(user.shows("Compile") ? "Compile" : "Compile now");
         VERIFY_CONTAINS(user.label("Kernel error"), "Line 3: ");
         VERIFY_CONTAINS(user.label("Kernel error"), "nowhere");
     }

@@ -109,12 +109,16 @@ private slots:
             user.onFileDialog(folder.filePath("hand-ins"));
             user.click("Hand-ins…");
             photograph(dialog, "lecture-grades");
-            user.onFileDialog(folder.filePath("grades.csv"));
+            user.onFileDialog(folder.filePath("hand-ins/grades.csv"));
             user.click("Save as CSV…");
             user.click("Close");
         });
         user.trigger("Grade hand-ins");
-        VERIFY_CONTAINS(fileText(folder.filePath("grades.csv").toStdString()), "Test student,2,2,");
+        VERIFY_CONTAINS(fileText(folder.filePath("hand-ins/grades.csv").toStdString()), "Test student,2,2,");
+
+        const QByteArray regraded
+            = runProgram({"grade", "--example", "offsets", folder.filePath("hand-ins"), "--csv"}).out.toUtf8();
+        QCOMPARE(regraded.count('\n'), 2);
 
         QCOMPARE(runCommandsOfPage("guide-lecture.md", folder), 2);
         QVERIFY(page.find("Find an offset") != std::string::npos);
@@ -170,6 +174,13 @@ private slots:
         VERIFY_CONTAINS(user.message, "4 bytes used");
         VERIFY_CONTAINS(user.message, "240 × ");
         VERIFY_CONTAINS(fileText(folder.filePath("misaligned.pdf").toStdString()), "/MediaBox [0 0 240");
+
+        user.onDialog([&](QDialog*) {
+            user.message = user.label("Export note");
+            user.click("Close");
+        });
+        user.trigger("Make a figure");
+        VERIFY_CONTAINS(user.message, "240 × ");
 
         QCOMPARE(runCommandsOfPage("guide-figure.md", folder), 3);
     }

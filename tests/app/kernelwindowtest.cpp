@@ -174,6 +174,20 @@ private slots:
         VERIFY_CONTAINS(user.picture(), "32-way");
     }
 
+    void oldTotalsTurnGreyIfTheNewOnesAreLate()
+    {
+        WindowDriver user;
+        pasteKernel(user, h100Source("transpose_tiled"));
+        auto* table = user.find<QTableView>("Accesses");
+        LatestJob& counting = user.window.workspace().evaluator.totalsJob();
+        const auto stopsEach = connect(&counting, &LatestJob::runningChanged, &counting, &LatestJob::cancel);
+        user.type("PAD value", "1");
+        QTRY_VERIFY(!table->isEnabled());
+        disconnect(stopsEach);
+        user.click("Cancel counting");
+        QVERIFY(table->isEnabled());
+    }
+
     void anyBlockWarpAndIterationCanBeShown()
     {
         WindowDriver user;

@@ -160,6 +160,10 @@ private slots:
         user.trigger("Speaker notes");
         VERIFY_CONTAINS(user.find<GlossaryLabel>("Notes")->words(), "show of hands");
         VERIFY_CONTAINS(user.find<GlossaryLabel>("Answers")->words(), "two lanes to a sector");
+
+        user.press("F5");
+        user.press("Esc");
+        QVERIFY(!user.shows("Notes") && user.window.presenting());
     }
 
     void aPageOrAClickSetsTheSpotlight()

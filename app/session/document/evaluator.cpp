@@ -19,6 +19,9 @@ Evaluator::Evaluator(Document& document, QObject* parent)
     m_generationsExpiry.setSingleShot(true);
     m_generationsExpiry.setInterval(400ms);
     connect(&m_generationsExpiry, &QTimer::timeout, this, [this] { setGenerations({}); });
+    m_reportPatience.setSingleShot(true);
+    m_reportPatience.setInterval(150ms);
+    connect(&m_reportPatience, &QTimer::timeout, this, &Evaluator::reportChanged);
     connect(&document, &Document::changed, this, &Evaluator::update);
     connect(&document, &Document::replaced, this, [this] { m_sameDocument = false; });
     connect(&m_shownJob, &LatestJob::failed, this, &Evaluator::setError);
@@ -82,12 +85,16 @@ void Evaluator::accept(const Scenario& scenario, std::vector<Exhibit> exhibits, 
     m_exhibits = std::move(exhibits);
     m_live = std::move(live);
     m_current = true;
-    m_sameDocument = true;
+    const bool isEdit = std::exchange(m_sameDocument, true);
     m_reusable = true;
     if (newWorkload || !m_totalsStarted || m_report)
         setError(std::nullopt);
     if (newWorkload) {
         m_totalsStarted = false;
+        if (!isEdit)
+            m_reportPatience.stop();
+        else if (m_report)
+            m_reportPatience.start();
         m_report.reset();
         emit workloadChanged();
         emit reportChanged();
@@ -114,6 +121,7 @@ void Evaluator::startBackgroundWork()
     m_totalsJob.start([this, workload = m_live.workload](const Job& job, const LatestJob::Post& post) {
         const auto publish = [&](const Report& report, bool isFinal) {
             post([this, report, isFinal] {
+                m_reportPatience.stop();
                 m_report = report;
                 m_reportIsFinal = isFinal;
                 emit reportChanged();

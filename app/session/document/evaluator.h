@@ -28,6 +28,10 @@ public:
     const std::optional<Report>& report() const { return m_report; }
     /// Whether counting has ended by itself. The report of a launch that is too large is an estimate even then.
     bool reportIsFinal() const { return m_report && m_reportIsFinal; }
+
+    /// For a moment after an edit there is no report. What shows the old one may keep it meanwhile, so that nothing
+    /// flickers under a slider. `reportChanged` ends the moment.
+    bool reportIsImminent() const { return m_reportPatience.isActive(); }
     const std::vector<GenerationCost>& generations() const { return m_generations; }
     /// Why the document's input is refused.
     const std::optional<InputError>& error() const { return m_error; }
@@ -74,6 +78,7 @@ private:
     bool m_reportIsFinal = false;
     QTimer m_backgroundDelay;
     QTimer m_generationsExpiry;
+    QTimer m_reportPatience;
     LatestJob m_shownJob;
     LatestJob m_totalsJob;
     LatestJob m_generationsJob;

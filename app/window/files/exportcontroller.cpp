@@ -119,7 +119,10 @@ void ExportController::showDialog(const std::vector<Chart*>& charts)
     FigureOptions options = optionsOnShow();
     options.sliders = usualSliders(*picture);
     ExportDialog dialog(std::move(figures), options, m_window);
+    if (m_lastSettings)
+        dialog.setSettings(*m_lastSettings);
     const bool isAccepted = dialog.exec() == QDialog::Accepted;
+    m_lastSettings = dialog.settings();
     m_workspace.document.apply(
         {"Set up the figure", [&](Scenario& scenario) { takeFraming(scenario, dialog.scenario()); }});
     if (isAccepted)
@@ -192,7 +195,8 @@ void ExportController::exportSource()
                          "&Export anyway", "&Cancel", {})
             != Answer::Yes)
         return;
-    write(source ? file.fileName() : "kernel.cu", [&](const QString&) { return exported.text.toUtf8(); });
+    write(source ? file.completeBaseName() + "-edited." + file.suffix() : "kernel.cu",
+          [&](const QString&) { return exported.text.toUtf8(); });
 }
 
 void ExportController::write(const FigureSource& source, const FigureFormat& format, const FigureOptions& options)

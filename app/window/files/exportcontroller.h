@@ -5,6 +5,7 @@
 #include "views/figures/worksheet.h"
 #include "views/formats/figureformats.h"
 
+#include "views/widgets/results/figureform.h"
 #include <QObject>
 
 namespace coalescope {
@@ -49,6 +50,7 @@ private:
     Stage& m_stage;
     QWidget* m_window;
     DialogPrompts m_prompts;
+    std::optional<FigureForm::Settings> m_lastSettings;
 };
 
 } // namespace coalescope

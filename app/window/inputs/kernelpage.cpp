@@ -72,6 +72,7 @@ KernelPage::KernelPage(InputKind kind, Workspace& workspace, Stage& stage)
     connect(&workspace.document, &Document::changed, this, &KernelPage::showInput);
     connect(&stage, &Stage::picturesChanged, this, &KernelPage::showResult);
     connect(m_compiler, &SourceCompiler::changed, this, &KernelPage::showCompiler);
+    connect(m_source, &SourcePane::offerChanged, this, &KernelPage::showCompiler);
     connectEditors();
 }
 
@@ -135,8 +136,8 @@ void KernelPage::showCompiler()
     const bool canGoBack = m_compiler->canGoBack();
     m_compile->setText(canGoBack ? "Back to the source" : "Compile");
     m_compile->setToolTip(canGoBack ? "" : "Counts the PTX that an installed nvcc or clang makes of this source");
-    m_compile->setVisible(canGoBack || !typeOf(m_workspace.document.scenario().input).isCompiled());
-    m_compile->setEnabled(!m_compiler->running());
+    const bool isSource = !typeOf(m_workspace.document.scenario().input).isCompiled();
+    m_compile->setVisible(canGoBack || (isSource && !m_source->offersCompiling()));
 }
 
 void KernelPage::setLecture(bool lecture)

@@ -26,7 +26,7 @@ LaunchSection::LaunchSection(InputKind kind, const QString& name, Workspace& wor
         const Exhibit& live = workspace.evaluator.live();
         if (!live.workload || workspace.evaluator.scenario().input.kind != kind)
             return;
-        maps->show();
+
         maps->setLaunch(*live.workload->kernel(), live.shown);
         if (const std::optional<std::vector<ArrayShape>> drawn = stage.drawnArrays())
             shapes->setShapes(*drawn, workspace.evaluator.scenario().input.options().shapes);

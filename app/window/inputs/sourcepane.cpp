@@ -199,6 +199,12 @@ void SourcePane::showOffer()
     m_compile->setText(m_compiler.running() ? "Cancel" : "Compile");
     m_offer->setVisible(isOffered);
     m_compile->setVisible(isOffered);
+    emit offerChanged();
+}
+
+bool SourcePane::offersCompiling() const
+{
+    return !m_compile->isHidden();
 }
 
 } // namespace coalescope

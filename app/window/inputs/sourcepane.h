@@ -28,6 +28,11 @@ public:
     SourcePane(Workspace& workspace, Stage& stage, SourceCompiler& compiler);
 
     void setLecture(bool lecture);
+    /// Whether it shows a Compile button of its own, below a source that was not understood.
+    bool offersCompiling() const;
+
+signals:
+    void offerChanged();
 
 private:
     const UserInput& input() const;

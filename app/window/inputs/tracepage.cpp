@@ -148,6 +148,8 @@ void TracePage::showSummary()
 {
     const Evaluator& evaluator = m_workspace.evaluator;
     const auto summary = evaluator.live().workload->traceSummary();
+    if (!std::exchange(m_hasSummary, summary != nullptr) && !summary && !isEvaluated())
+        return;
     m_instructions->setSummary(summary, evaluator.live().workload->gpu());
 
     const QString chosen = qt(evaluator.scenario().input.trace.filter.kernel);

@@ -47,6 +47,7 @@ private:
     Stepper* m_number;
     QPushButton* m_asLanes;
     LatestJob m_listJob;
+    bool m_hasSummary = false;
 };
 
 } // namespace coalescope

@@ -71,6 +71,8 @@ void ReasonSide::showFixes()
 void ReasonSide::showWarnings()
 {
     const Evaluator& evaluator = m_workspace.evaluator;
+    if (evaluator.reportIsImminent())
+        return;
     std::vector<Diagnostic> warnings = evaluator.live().shown.warnings;
     if (evaluator.reportIsFinal())
         warnings = evaluator.report()->warnings;

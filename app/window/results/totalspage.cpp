@@ -70,8 +70,8 @@ TotalsPage::TotalsPage(Workspace& workspace, QWidget* parent)
 void TotalsPage::showReport()
 {
     const Evaluator& evaluator = m_workspace.evaluator;
-    // Until the new totals come, the old ones stay, greyed, so that the table does not flicker under a slider.
-    m_table->setEnabled(evaluator.report().has_value());
+    if (!evaluator.reportIsImminent())
+        m_table->setEnabled(evaluator.report().has_value());
     if (evaluator.report()) {
         m_table->setReport(*evaluator.report());
         showBulkCopies(evaluator.report()->bulkCopies);

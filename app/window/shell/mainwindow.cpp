@@ -350,7 +350,13 @@ void MainWindow::setPresenting(bool on)
 void MainWindow::keyPressEvent(QKeyEvent* event)
 {
     switch (presenting() ? event->key() : 0) {
-    case Qt::Key_Escape: setPresenting(false); break;
+    case Qt::Key_Escape:
+        // Notes that cover the picture go first.
+        if (m_notes && m_notes->isVisible() && m_notes->screen() == screen())
+            m_notes->hide();
+        else
+            setPresenting(false);
+        break;
     case Qt::Key_B:
     case Qt::Key_Period: workspace().view.setCostHidden(!workspace().view.costHidden()); break;
     case Qt::Key_N: showSpeakerNotes(); break;

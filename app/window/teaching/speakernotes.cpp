@@ -36,6 +36,7 @@ SpeakerNotes::SpeakerNotes(LessonRun& run, QWidget* parent)
     m_next->setProperty("role", "note");
     resize(static_cast<int>(metrics::narrowestScene), static_cast<int>(metrics::lectureSceneHeight));
 
+    new QShortcut(Qt::Key_N, this, [this] { hide(); });
     new QShortcut(Qt::Key_PageDown, this, [this] { emit advanceRequested(); });
     new QShortcut(Qt::Key_PageUp, this, [this] { emit retreatRequested(); });
     connect(&run, &LessonRun::changed, this, &SpeakerNotes::showPage);

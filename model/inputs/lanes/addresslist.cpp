@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "model/text/words.h"
 #include <algorithm>
 
 namespace coalescope::lists {
@@ -210,7 +211,7 @@ AddressList readAddressList(std::string_view text)
     std::string plain = lists::inAscii(text);
     lists::blankComments(plain);
     lists::blankDecorations(plain);
-    std::vector<std::string_view> lines = tables::linesOf(plain);
+    std::vector<std::string_view> lines = linesOf(plain);
     lists::keepFenced(lines);
 
     std::optional<lists::Entries> entries = lists::readTable(lines);

@@ -58,7 +58,7 @@ bool isCaption(std::string_view line)
 
 void blankDecorations(std::string& text)
 {
-    std::vector<std::string_view> lines = tables::linesOf(text);
+    std::vector<std::string_view> lines = linesOf(text);
     std::transform(lines.begin(), lines.end(), lines.begin(), [](std::string_view line) { return trimmed(line); });
     std::erase_if(lines, [](std::string_view line) { return !tables::hasDigit(line); });
     const auto blank

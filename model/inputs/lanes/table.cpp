@@ -245,17 +245,6 @@ std::optional<Header> findHeader(std::span<const std::string_view> lines)
     return std::nullopt;
 }
 
-std::vector<std::string_view> linesOf(std::string_view text)
-{
-    std::vector<std::string_view> lines;
-    for (std::size_t at = 0; at < text.size();) {
-        const std::size_t end = std::min(text.find('\n', at), text.size());
-        lines.push_back(text.substr(at, end - at));
-        at = end + 1;
-    }
-    return lines;
-}
-
 bool hasDigit(std::string_view text)
 {
     return text.find_first_of("0123456789") != std::string_view::npos;

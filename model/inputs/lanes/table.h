@@ -59,7 +59,6 @@ struct Header {
 /// The row that names two or more columns, an address among them, and has data below it.
 std::optional<Header> findHeader(std::span<const std::string_view> lines);
 
-std::vector<std::string_view> linesOf(std::string_view text);
 /// In any letter case. `words` has a space on both sides of each word.
 bool among(std::string_view words, std::string_view word);
 bool hasDigit(std::string_view text);

@@ -51,7 +51,7 @@ bool looksLikeProfile(std::string_view head)
     if (const std::size_t at = head.find("File Path: "); at != std::string_view::npos && head.find("/*") < at
         && trimmed(head.substr(0, at)).ends_with("/*") && holdsText(head, "Function Name: "))
         return true;
-    for (const std::string_view whole : tables::linesOf(withoutBom(head))) {
+    for (const std::string_view whole : linesOf(withoutBom(head))) {
         const std::string_view line = trimmed(whole);
         if (startsWithAny(line, {"/*", "//", "#include", "#if", "#define", "{", "<", ".version"})
             || holdsText(line, "__global__"))
@@ -68,7 +68,7 @@ Profile readProfile(std::string_view bytes, const MetricNames& wanted)
         throw InputError("this is Nsight Compute's own report file. Export it with 'ncu -i REPORT --page raw --csv > "
                          "profile.csv'");
     const std::string text = decodeText(bytes);
-    const std::vector<std::string_view> lines = tables::linesOf(text);
+    const std::vector<std::string_view> lines = linesOf(text);
     nsight::Collector collector(wanted);
     nsight::SourcePage source(collector);
     nsight::CsvPages csv(collector, source);

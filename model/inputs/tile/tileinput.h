@@ -42,6 +42,12 @@ struct TileUse {
     bool operator==(const TileUse&) const = default;
 };
 
+/// For a layout that comes without its accesses.
+inline std::vector<TileUse> assumedUses()
+{
+    return {{.text = "store row", .isAssumed = true}, {.text = "load column", .isAssumed = true}};
+}
+
 /// The array that a tile was opened from, as it lies there.
 struct TileOrigin {
     std::string input; ///< the id of the kind of input

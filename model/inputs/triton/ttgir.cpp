@@ -99,9 +99,8 @@ class LayoutList {
 public:
     explicit LayoutList(std::string_view text)
     {
-        for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-            end = std::min(text.find('\n', begin), text.size());
-            const std::string_view line = trimmed(text.substr(begin, end - begin));
+        for (const std::string_view whole : linesOf(text)) {
+            const std::string_view line = trimmed(whole);
             if (const std::size_t equals = line.find(" = #"); line.starts_with('#') && equals != std::string_view::npos)
                 m_aliases[line.substr(0, equals)] = line.substr(equals + 3, longestType);
             else
@@ -176,7 +175,7 @@ private:
         for (const std::string& use : entry.uses)
             tile.uses.push_back({use});
         if (tile.uses.empty())
-            tile.uses = {{.text = "store row", .isAssumed = true}, {.text = "load column", .isAssumed = true}};
+            tile.uses = assumedUses();
         try {
             const Layout read = readLayout(tile.layout, {});
             tile.type = typeOfBytes(read.elementBytes);

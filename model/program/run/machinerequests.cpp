@@ -124,8 +124,10 @@ bool Machine::issue(Warp& warp, const ProgramStep& step, LaneMask active)
     Request& request = m_issued.request;
     request.instruction = site.instruction;
     request.mask = active;
-    for (int lane = 0; lane < m_kernel.gpu->warpSize; ++lane)
-        request.addresses[lane] = static_cast<Address>(addScaled(base, offsets[lane]));
+    const int lanes = m_kernel.gpu->warpSize;
+    Address anyBits = 0;
+    for (int lane = 0; lane < lanes; ++lane)
+        anyBits |= request.addresses[lane] = static_cast<Address>(addScaled(base, offsets[lane]));
     m_work += workOfRequest;
     if (!request.addressingLanes())
         return false;
@@ -149,7 +151,9 @@ bool Machine::issue(Warp& warp, const ProgramStep& step, LaneMask active)
         });
         return false;
     }
-    const LaneMask misaligned = misalignedLanes(*m_kernel.gpu, request);
+    const auto lowBits = static_cast<Address>(alignmentNeeded(*m_kernel.gpu, site.instruction) - 1);
+    const bool isAligned = m_kernel.moves.empty() && (anyBits & lowBits) == 0;
+    const LaneMask misaligned = isAligned ? 0 : misalignedLanes(*m_kernel.gpu, request);
     if (misaligned) {
         m_findings.add(Diagnostic::Kind::Misaligned, step.span, warp.position.block, [&] {
             const int lane = firstLane(misaligned);

@@ -14,6 +14,8 @@ struct LaunchPlace {
     Dim3 block;
     int warpSize = 32;
     RequestPosition at;
+
+    bool operator==(const LaunchPlace&) const = default;
 };
 
 /// The blocks of the grid, and the threads of one block as they are cut into warps. The two maps stand side by side, or

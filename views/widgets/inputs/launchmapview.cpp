@@ -27,7 +27,10 @@ Scene LaunchMapView::composeAt(const Theme& theme, qreal width) const
 
 void LaunchMapView::setLaunch(const Kernel& kernel, const Shown& shown)
 {
-    m_launch = {kernel.grid, kernel.block, kernel.gpu->warpSize, shown.selection.position.value_or(RequestPosition())};
+    const RequestPosition at = shown.selection.position.value_or(RequestPosition());
+    const LaunchPlace launch{kernel.grid, kernel.block, kernel.gpu->warpSize, {at.block, at.warp}};
+    if (std::exchange(m_launch, launch) == launch)
+        return;
     // A single warp leaves nothing to choose.
     setVisible(kernel.grid.volume() > 1 || std::cmp_greater(kernel.block.volume(), kernel.gpu->warpSize));
     setFixedHeight(qCeil(composeAt(themeOf(this), metrics::codePanelWidth).size.height()));

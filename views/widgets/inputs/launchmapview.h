@@ -27,7 +27,7 @@ protected:
 private:
     Scene composeAt(const Theme& theme, qreal width) const;
 
-    LaunchPlace m_launch;
+    LaunchPlace m_launch{.warpSize = 0}; ///< equal to no real one
     LaneMask m_hovered = 0;
 };
 

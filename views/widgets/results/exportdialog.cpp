@@ -5,7 +5,6 @@
 #include "views/controls/controls.h"
 #include "views/scene/qttext.h"
 #include "views/widgets/picture/sceneview.h"
-#include "views/widgets/results/figureform.h"
 #include "views/widgets/results/framingform.h"
 
 #include <QComboBox>

@@ -6,6 +6,7 @@
 #include <QString>
 #include <QWidget>
 
+#include "views/widgets/results/figureform.h"
 #include <vector>
 
 class QComboBox;
@@ -15,7 +16,6 @@ class QStackedWidget;
 
 namespace coalescope {
 
-class FigureForm;
 class FramingForm;
 class SceneView;
 class Segments;
@@ -31,6 +31,9 @@ class ExportDialog : public QDialog {
 
 public:
     ExportDialog(std::vector<NamedFigure> figures, const FigureOptions& options, QWidget* parent = nullptr);
+
+    FigureForm::Settings settings() const { return m_form->settings(); }
+    void setSettings(const FigureForm::Settings& settings) { m_form->setSettings(settings); }
 
     const FigureSource& source() const;
     const FigureFormat& format() const;

@@ -59,13 +59,7 @@ FigureForm::FigureForm(const FigureOptions& options, QWidget* parent)
     offerFormats();
     layOut();
     m_theme->setCurrentIndex(static_cast<int>(options.theme));
-    connect(m_format, &QComboBox::activated, this, [this] {
-        m_scale->setNumber(qRound(100 * format().defaultScale));
-        if (format().isInteractive)
-            m_theme->setCurrentIndex(ReadersEntry);
-        else if (!format().canFollowScheme && m_theme->currentIndex() == ReadersEntry)
-            m_theme->setCurrentIndex(LightEntry);
-    });
+    connect(m_format, &QComboBox::activated, this, &FigureForm::followFormat);
     for (QComboBox* combo : findChildren<QComboBox*>())
         connect(combo, &QComboBox::activated, this, &FigureForm::edited);
     for (QCheckBox* box : findChildren<QCheckBox*>())
@@ -73,6 +67,32 @@ FigureForm::FigureForm(const FigureOptions& options, QWidget* parent)
     for (QLineEdit* field : {m_title, m_steps, m_size, m_colours, m_sliders, m_gpus})
         connect(field, &QLineEdit::textEdited, this, &FigureForm::edited);
     connect(m_scale, &NumberBox::numberEdited, this, &FigureForm::edited);
+}
+
+FigureForm::Settings FigureForm::settings() const
+{
+    return {m_format->currentIndex(), m_size->text(), qRound(m_scale->value()), m_palette->currentIndex(),
+            m_colours->text()};
+}
+
+void FigureForm::setSettings(const Settings& settings)
+{
+    m_format->setCurrentIndex(settings.format);
+    followFormat();
+    m_size->setText(settings.size);
+    m_scale->setNumber(settings.scale);
+    m_palette->setCurrentIndex(settings.palette);
+    m_colours->setText(settings.colours);
+    emit edited();
+}
+
+void FigureForm::followFormat()
+{
+    m_scale->setNumber(qRound(100 * format().defaultScale));
+    if (format().isInteractive)
+        m_theme->setCurrentIndex(ReadersEntry);
+    else if (!format().canFollowScheme && m_theme->currentIndex() == ReadersEntry)
+        m_theme->setCurrentIndex(LightEntry);
 }
 
 void FigureForm::offerFormats()

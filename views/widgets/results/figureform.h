@@ -21,7 +21,19 @@ class FigureForm : public QWidget {
     Q_OBJECT
 
 public:
+    /// What the figures of one paper or talk have in common.
+    struct Settings {
+        int format = 0;
+        QString size;
+        int scale = 0;
+        int palette = 0;
+        QString colours;
+    };
+
     explicit FigureForm(const FigureOptions& options, QWidget* parent = nullptr);
+
+    Settings settings() const;
+    void setSettings(const Settings& settings);
 
     const FigureFormat& format() const { return *formatEntry().format; }
     /// Offers only the fields that apply to this figure in the chosen format.
@@ -40,6 +52,7 @@ private:
     };
 
     void offerFormats();
+    void followFormat();
     const FormatEntry& formatEntry() const;
     void layOut();
 

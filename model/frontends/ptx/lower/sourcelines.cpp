@@ -85,8 +85,7 @@ SourceLines::SourceLines(const Module& module, const Function& entry, const Head
         return;
     m_text = text->second;
     m_firstLine = module.origins[entry.origin].line;
-    for (std::size_t begin = 0; begin < m_text.size(); begin += m_lines.back().size() + 1)
-        m_lines.push_back(m_text.substr(begin, m_text.find('\n', begin) - begin));
+    m_lines = linesOf(m_text);
 }
 
 std::string_view SourceLines::textFromKernel(const std::string& name) const

@@ -4,6 +4,7 @@
 #include "model/inputs/trace/records/cursor.h"
 #include "model/text/wording.h"
 
+#include "model/text/words.h"
 #include <algorithm>
 
 namespace coalescope::tracing {
@@ -41,7 +42,7 @@ public:
     explicit AccelSimReader(std::string_view head)
     {
         std::vector<std::string_view> instructionLines;
-        for (std::string_view line : tables::linesOf(head)) {
+        for (std::string_view line : linesOf(head)) {
             line = trimmed(line);
             if (kindOf(line) == LineKind::Header && instructionLines.empty())
                 readHeader(line.substr(1, line.find(" = ") - 1), after(line, " = "));
@@ -167,7 +168,7 @@ bool isAccelSimTrace(std::string_view head, bool)
     if (!firstLineOf(head).starts_with("-kernel name"))
         return false;
     const std::size_t nul = head.find('\0');
-    const std::vector<std::string_view> header = tables::linesOf(head.substr(0, nul));
+    const std::vector<std::string_view> header = linesOf(head.substr(0, nul));
     const auto isHeader
         = [](std::string_view line) { return kindOf(line) == LineKind::Header || kindOf(line) == LineKind::Other; };
     if (nul != std::string_view::npos && std::all_of(header.begin(), header.end(), isHeader))

@@ -132,7 +132,7 @@ public:
         : m_warpSize(static_cast<std::uint32_t>(context.warpSize))
         , m_assembler(context.warpSize)
     {
-        const Cells lines = tables::linesOf(head);
+        const Cells lines = linesOf(head);
         const auto header = tables::findHeader(lines);
         if (!header)
             throw InputError("the header of the table is missing");
@@ -259,7 +259,7 @@ private:
 /// A table of one request, or of one access by one block, is an address list.
 bool isCsvTrace(std::string_view head, bool whole)
 {
-    const Cells lines = tables::linesOf(head);
+    const Cells lines = linesOf(head);
     const auto header = tables::findHeader(lines);
     if (!header || header->roles[header->addressColumns().front()] == Role::Index)
         return false;

@@ -9,6 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/text/words.h"
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
@@ -275,7 +276,7 @@ public:
         std::string_view text = line.before.substr(line.before.size() - std::min(line.before.size(), longestRecord));
         text.remove_prefix(std::min(text.rfind("CTX "), text.size()));
         const std::string_view lanes = after(text, "Memory Addresses:");
-        const std::vector<std::string_view> rows = tables::linesOf(lanes);
+        const std::vector<std::string_view> rows = linesOf(lanes);
         if (rows.empty() || std::any_of(rows.begin() + 1, rows.end(), [](auto row) { return trimmed(row).empty(); }))
             return;
         batch.mark(line);

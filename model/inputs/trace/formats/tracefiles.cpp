@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "model/text/words.h"
 #include <algorithm>
 #include <set>
 
@@ -87,7 +88,7 @@ TraceFiles filesOfLists(const std::vector<Input>& lists)
     TraceFiles trace{.listed = true};
     for (const Input& list : lists) {
         const std::string text = validUtf8(list.content(longestKernelList));
-        for (std::string_view line : tables::linesOf(withoutBom(text))) {
+        for (std::string_view line : linesOf(withoutBom(text))) {
             if (namesKernelFile(trimmed(line)))
                 addFile(trace, listedFile(nativePath(list.path()).parent_path(), trimmed(line)));
         }
