@@ -1,4 +1,5 @@
 #include "app/windowcommand.h"
+
 #include "app/cli/commands.h"
 #include "app/window/files/opendialogs.h"
 #include "app/window/shell/mainwindow.h"

@@ -1,5 +1,4 @@
 #include "app/cli/commands.h"
-
 #include "model/analysis/reportjson.h"
 #include "model/analysis/reporttext.h"
 #include "model/analysis/reuse.h"

@@ -10,6 +10,7 @@
 #include <QByteArray>
 #include <QFileInfo>
 #include <QString>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 

@@ -1,4 +1,6 @@
 #include "app/cli/commands.h"
+#include "app/session/compiler/installedcompiler.h"
+#include "model/compiler/messages.h"
 #include "model/frontends/layout/readlayout.h"
 #include "model/inputs/tile/tileedits.h"
 #include "model/lessons/course.h"
@@ -15,10 +17,9 @@
 
 #include <QFileInfo>
 #include <QRegularExpression>
+
 #include <fmt/format.h>
 
-#include "app/session/compiler/installedcompiler.h"
-#include "model/compiler/messages.h"
 #include <algorithm>
 #include <cassert>
 

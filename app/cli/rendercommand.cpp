@@ -10,6 +10,7 @@
 #include "views/scene/qttext.h"
 
 #include <QFileInfo>
+
 #include <fmt/format.h>
 
 namespace coalescope {

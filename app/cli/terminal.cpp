@@ -3,10 +3,9 @@
 #include <cstdio>
 
 #ifdef Q_OS_WIN
-#include <qt_windows.h>
-
 #include <fcntl.h>
 #include <io.h>
+#include <qt_windows.h>
 #else
 #include <unistd.h>
 #endif

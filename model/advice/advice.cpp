@@ -6,12 +6,12 @@
 #include "model/advice/candidates.h"
 #include "model/advice/tilefixes.h"
 #include "model/analysis/verify.h"
+#include "model/frontends/ptx/semantics/copies.h"
 #include "model/text/wording.h"
 #include "model/workloads/inputtypes.h"
 
 #include <fmt/format.h>
 
-#include "model/frontends/ptx/semantics/copies.h"
 #include <deque>
 
 namespace coalescope {

@@ -4,10 +4,10 @@
 #include "model/explain/diagnosis.h"
 #include "model/memory/countcache.h"
 #include "model/memory/rules.h"
+#include "model/program/fold/warpends.h"
 #include "model/program/ir/program.h"
 #include "model/workloads/traceworkload.h"
 
-#include "model/program/fold/warpends.h"
 #include <deque>
 #include <set>
 #include <utility>

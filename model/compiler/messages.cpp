@@ -3,6 +3,7 @@
 #include "model/text/encoding.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
+
 #include <algorithm>
 
 namespace coalescope::compiler {

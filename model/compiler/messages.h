@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/support/diagnostic.h"
+
 #include <string>
 #include <string_view>
 #include <vector>

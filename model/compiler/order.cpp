@@ -13,9 +13,11 @@
 #include "model/support/paths.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
+
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
-#include <fmt/ranges.h>
 #include <utility>
 
 namespace coalescope::compiler {

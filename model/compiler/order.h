@@ -4,6 +4,7 @@
 #include "model/compiler/outline.h"
 #include "model/scenario/scenario.h"
 #include "model/support/diagnostic.h"
+
 #include <optional>
 #include <string>
 #include <vector>

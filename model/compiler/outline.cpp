@@ -3,6 +3,7 @@
 #include "model/frontends/ptx/lower/signature.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
+
 #include <algorithm>
 #include <cctype>
 

@@ -2,6 +2,7 @@
 
 #include "model/text/wording.h"
 #include "model/text/words.h"
+
 #include <algorithm>
 
 namespace coalescope::compiler {

@@ -3,6 +3,7 @@
 #include "model/compiler/outline.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
+
 #include <algorithm>
 #include <span>
 

@@ -1,5 +1,4 @@
 #include "model/explain/diagnosis.h"
-
 #include "model/text/wording.h"
 
 #include <fmt/format.h>

@@ -1,5 +1,4 @@
 #include "model/explain/diagnosis.h"
-
 #include "model/explain/steps.h"
 #include "model/memory/transferrules.h"
 #include "model/text/wording.h"

@@ -1,5 +1,6 @@
 #include "model/lessons/grading.h"
 
+#include "model/lessons/gradetext.h"
 #include "model/lessons/quantity.h"
 #include "model/lessons/typedanswer.h"
 #include "model/scenario/opening.h"
@@ -11,7 +12,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "model/lessons/gradetext.h"
 #include <algorithm>
 #include <atomic>
 #include <chrono>

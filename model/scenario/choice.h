@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/support/error.h"
+
 #include <string>
 #include <vector>
 

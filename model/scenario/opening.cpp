@@ -7,6 +7,9 @@
 #include "model/frontends/ptx/syntax/parser.h"
 #include "model/inputs/profile/profile.h"
 #include "model/inputs/trace/trace.h"
+#include "model/inputs/triton/tritoncache.h"
+#include "model/inputs/triton/ttgir.h"
+#include "model/scenario/choice.h"
 #include "model/scenario/figurescenario.h"
 #include "model/scenario/headers.h"
 #include "model/scenario/pastedcode.h"
@@ -18,9 +21,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/inputs/triton/tritoncache.h"
-#include "model/inputs/triton/ttgir.h"
-#include "model/scenario/choice.h"
 #include <algorithm>
 
 namespace coalescope {

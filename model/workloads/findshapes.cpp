@@ -3,13 +3,13 @@
 
 #include "model/workloads/findshapes.h"
 
+#include "model/program/fold/warpends.h"
 #include "model/program/run/launch.h"
 #include "model/support/error.h"
 #include "model/text/wording.h"
 
 #include <fmt/format.h>
 
-#include "model/program/fold/warpends.h"
 #include <algorithm>
 #include <cctype>
 #include <cstdint>

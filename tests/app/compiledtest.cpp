@@ -4,7 +4,9 @@
 #include "tests/support/scenarios.h"
 #include "tests/support/windowdriver.h"
 #include "views/widgets/editors/codeeditor.h"
+
 #include <QtWidgets>
+
 #include <fmt/format.h>
 
 namespace coalescope::test {

@@ -4,10 +4,12 @@
 #include "tests/support/scenechecks.h"
 #include "tests/support/windowdriver.h"
 #include "views/widgets/picture/sceneview.h"
+
 #include <QDialog>
 #include <QListWidget>
 #include <QSettings>
 #include <QTableView>
+
 #include <algorithm>
 
 namespace coalescope::test {

@@ -4,6 +4,7 @@
 #include "tests/support/manualcommands.h"
 #include "tests/support/windowdriver.h"
 #include "views/controls/appearance.h"
+
 #include <QAbstractTextDocumentLayout>
 #include <QListWidget>
 #include <QMenu>

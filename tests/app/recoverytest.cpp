@@ -6,9 +6,10 @@
 #include <QtWidgets>
 
 #ifdef Q_OS_UNIX
-#include <csignal>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include <csignal>
 #endif
 
 namespace coalescope::test {

@@ -1,7 +1,9 @@
 #include "model/workloads/report.h"
 #include "tests/support/program.h"
 #include "tests/support/windowdriver.h"
+
 #include <QtWidgets>
+
 #include <nlohmann/json.hpp>
 
 namespace coalescope::test {

@@ -21,6 +21,7 @@
 #include <QStringList>
 #include <QTemporaryDir>
 #include <QTest>
+
 #include <fmt/format.h>
 
 #include <algorithm>

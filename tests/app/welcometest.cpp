@@ -1,6 +1,7 @@
 #include "tests/support/scenechecks.h"
 #include "tests/support/windowdriver.h"
 #include "views/widgets/picture/sceneview.h"
+
 #include <QClipboard>
 #include <QDialog>
 #include <QMessageBox>

@@ -5,10 +5,14 @@
 #include "model/analysis/reporttext.h"
 #include "model/analysis/reuse.h"
 #include "model/analysis/verify.h"
+#include "model/compiler/messages.h"
+#include "model/compiler/order.h"
+#include "model/compiler/sourceedits.h"
 #include "model/explain/steps.h"
 #include "model/frontends/layout/readlayout.h"
 #include "model/frontends/layout/writelayout.h"
 #include "model/inputs/trace/trace.h"
+#include "model/inputs/triton/ttgir.h"
 #include "model/lessons/assignment.h"
 #include "model/lessons/lesson.h"
 #include "model/lessons/quantity.h"
@@ -25,10 +29,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/compiler/messages.h"
-#include "model/compiler/order.h"
-#include "model/compiler/sourceedits.h"
-#include "model/inputs/triton/ttgir.h"
 #include <sstream>
 
 namespace coalescope::fuzz {

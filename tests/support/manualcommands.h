@@ -5,6 +5,7 @@
 #pragma once
 
 #include "tests/support/program.h"
+
 #include <QDir>
 #include <QFile>
 #include <QRegularExpression>

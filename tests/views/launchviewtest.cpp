@@ -1,10 +1,10 @@
-#include "views/figures/launch/launchview.h"
 #include "model/analysis/touches.h"
 #include "model/lessons/course.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/scenechecks.h"
 #include "tests/support/suites.h"
 #include "views/export/figureexport.h"
+#include "views/figures/launch/launchview.h"
 #include "views/scene/markup.h"
 
 #include <QDir>

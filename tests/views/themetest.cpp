@@ -1,5 +1,5 @@
-#include "views/scene/theme.h"
 #include "tests/support/suites.h"
+#include "views/scene/theme.h"
 
 #include <cmath>
 

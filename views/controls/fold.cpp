@@ -1,8 +1,10 @@
 #include "views/controls/fold.h"
 
 #include "views/controls/controls.h"
+
 #include <QSettings>
 #include <QToolButton>
+
 #include <utility>
 
 namespace coalescope {

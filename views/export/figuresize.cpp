@@ -7,6 +7,7 @@
 #include <QHash>
 #include <QRegularExpression>
 #include <QRegularExpressionMatch>
+
 #include <fmt/format.h>
 
 #include <algorithm>

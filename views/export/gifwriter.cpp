@@ -1,5 +1,4 @@
 #include "views/export/exporters.h"
-
 #include "views/export/gifstream.h"
 
 #include <QHash>

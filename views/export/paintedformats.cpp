@@ -1,16 +1,15 @@
-#include "views/export/exporters.h"
-
 #include "model/scenario/figurescenario.h"
 #include "model/support/error.h"
+#include "views/export/exporters.h"
 #include "views/scene/scenepainter.h"
 #include "views/scene/sketch.h"
 
 #include <QBuffer>
 #include <QPainter>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QtMath>
 
-#include <QRegularExpression>
 #include <fmt/format.h>
 
 namespace coalescope {

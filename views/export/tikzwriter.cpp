@@ -1,6 +1,5 @@
-#include "views/export/exporters.h"
-
 #include "model/support/error.h"
+#include "views/export/exporters.h"
 
 #include <QHash>
 

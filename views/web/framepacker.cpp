@@ -2,11 +2,12 @@
 
 #include "model/support/hash.h"
 #include "views/export/svgelement.h"
-#include <QRegularExpression>
 
 #include <QColor>
 #include <QPointF>
+#include <QRegularExpression>
 #include <QRgb>
+
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -9,6 +9,7 @@
 
 #include <QHash>
 #include <QString>
+
 #include <nlohmann/json.hpp>
 
 #include <cstdint>

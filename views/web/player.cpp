@@ -14,6 +14,7 @@
 
 #include <QByteArray>
 #include <QSizeF>
+
 #include <fmt/format.h>
 
 #include <algorithm>

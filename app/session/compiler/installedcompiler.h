@@ -2,6 +2,7 @@
 
 #include "model/scenario/scenario.h"
 #include "model/support/job.h"
+
 #include <string>
 #include <vector>
 

@@ -6,6 +6,7 @@
 #include "model/scenario/headers.h"
 #include "model/text/wording.h"
 #include "views/scene/qttext.h"
+
 #include <algorithm>
 
 namespace coalescope {

@@ -3,7 +3,9 @@
 #include "app/session/document/latestjob.h"
 #include "model/scenario/scenario.h"
 #include "model/support/diagnostic.h"
+
 #include <QObject>
+
 #include <optional>
 
 namespace coalescope {

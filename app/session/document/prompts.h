@@ -3,8 +3,8 @@
 #include "model/support/error.h"
 
 #include <QString>
-
 #include <QStringList>
+
 #include <functional>
 
 namespace coalescope {

@@ -4,11 +4,11 @@
 #include "app/session/document/recentfiles.h"
 #include "app/session/document/workspace.h"
 #include "model/profile/profilecomparison.h"
+#include "model/scenario/choice.h"
 #include "model/text/wording.h"
 #include "model/workloads/starters.h"
 #include "views/scene/qttext.h"
 
-#include "model/scenario/choice.h"
 #include <QFileInfo>
 #include <QMimeData>
 #include <QUrl>

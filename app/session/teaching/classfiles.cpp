@@ -11,6 +11,7 @@
 #include <QByteArray>
 #include <QFileInfo>
 #include <QRegularExpression>
+
 #include <fmt/format.h>
 
 #include <functional>

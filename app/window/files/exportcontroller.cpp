@@ -4,8 +4,12 @@
 #include "app/session/document/safefile.h"
 #include "app/session/document/workspace.h"
 #include "app/session/files/sourceexport.h"
+#include "app/session/teaching/classfiles.h"
 #include "app/window/dialogs/dialogs.h"
 #include "app/window/stage/stage.h"
+#include "model/lessons/assignment.h"
+#include "model/lessons/slidersolution.h"
+#include "model/text/wording.h"
 #include "views/charts/chart.h"
 #include "views/controls/appearance.h"
 #include "views/export/exporters.h"
@@ -16,10 +20,6 @@
 #include "views/widgets/picture/transport.h"
 #include "views/widgets/results/exportdialog.h"
 
-#include "app/session/teaching/classfiles.h"
-#include "model/lessons/assignment.h"
-#include "model/lessons/slidersolution.h"
-#include "model/text/wording.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>

@@ -4,8 +4,8 @@
 #include "views/export/figureexport.h"
 #include "views/figures/worksheet.h"
 #include "views/formats/figureformats.h"
-
 #include "views/widgets/results/figureform.h"
+
 #include <QObject>
 
 namespace coalescope {

@@ -1,12 +1,14 @@
 #include "app/window/help/manualstyle.h"
 
 #include "app/window/help/manualpages.h"
+
 #include <QImage>
 #include <QTextBlock>
 #include <QTextCursor>
 #include <QTextDocument>
 #include <QTextList>
 #include <QTextTable>
+
 #include <algorithm>
 #include <array>
 #include <vector>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "views/scene/theme.h"
+
 #include <QUrl>
 
 class QTextBlock;

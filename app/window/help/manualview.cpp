@@ -4,11 +4,13 @@
 #include "app/window/help/manualstyle.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
+
 #include <QAbstractTextDocumentLayout>
 #include <QPainter>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextFrame>
+
 #include <algorithm>
 
 namespace coalescope {

@@ -2,6 +2,7 @@
 
 #include <QTextBrowser>
 #include <QUrl>
+
 #include <vector>
 
 namespace coalescope {

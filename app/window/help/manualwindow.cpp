@@ -4,6 +4,7 @@
 #include "app/window/help/manualview.h"
 #include "views/controls/controls.h"
 #include "views/scene/theme.h"
+
 #include <QLineEdit>
 #include <QListWidget>
 #include <QShortcut>

@@ -2,6 +2,7 @@
 
 #include "views/controls/controls.h"
 #include "views/scene/theme.h"
+
 #include <QSettings>
 
 namespace coalescope {

@@ -1,9 +1,12 @@
 #include "app/window/inputs/kernelpage.h"
 
+#include "app/session/compiler/sourcecompiler.h"
 #include "app/session/document/workspace.h"
 #include "app/window/inputs/launchsection.h"
+#include "app/window/inputs/sourcepane.h"
 #include "app/window/stage/stage.h"
 #include "model/text/wording.h"
+#include "model/workloads/inputtypes.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
 #include "views/widgets/inputs/contentseditor.h"
@@ -17,9 +20,6 @@
 #include <QScrollArea>
 #include <QSplitter>
 
-#include "app/session/compiler/sourcecompiler.h"
-#include "app/window/inputs/sourcepane.h"
-#include "model/workloads/inputtypes.h"
 #include <set>
 
 namespace coalescope {

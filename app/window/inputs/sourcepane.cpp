@@ -11,9 +11,11 @@
 #include "views/scene/qttext.h"
 #include "views/scene/theme.h"
 #include "views/widgets/editors/codeeditor.h"
+
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+
 #include <algorithm>
 
 namespace coalescope {

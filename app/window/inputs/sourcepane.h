@@ -3,6 +3,7 @@
 #include "model/support/error.h"
 
 #include <QWidget>
+
 #include <optional>
 #include <string>
 

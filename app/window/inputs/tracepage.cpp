@@ -11,6 +11,7 @@
 #include "views/widgets/results/tracetree.h"
 
 #include <QStackedWidget>
+
 #include <fmt/format.h>
 
 namespace coalescope {

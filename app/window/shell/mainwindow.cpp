@@ -2,6 +2,9 @@
 
 #include "app/window/files/exportcontroller.h"
 #include "app/window/files/opendialogs.h"
+#include "app/window/help/manualpages.h"
+#include "app/window/help/manualwindow.h"
+#include "app/window/help/welcomebar.h"
 #include "app/window/inputs/inputside.h"
 #include "app/window/results/drawer.h"
 #include "app/window/results/reasonside.h"
@@ -12,17 +15,14 @@
 #include "app/window/teaching/lessonbuilder.h"
 #include "app/window/teaching/presenter.h"
 #include "app/window/teaching/speakernotes.h"
+#include "model/lessons/course.h"
 #include "model/workloads/inputtypes.h"
 #include "model/workloads/starters.h"
+#include "views/charts/generationchart.h"
 #include "views/controls/controls.h"
 #include "views/widgets/picture/focusring.h"
 #include "views/widgets/picture/requestcanvas.h"
 
-#include "app/window/help/manualpages.h"
-#include "app/window/help/manualwindow.h"
-#include "app/window/help/welcomebar.h"
-#include "model/lessons/course.h"
-#include "views/charts/generationchart.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QCloseEvent>
@@ -34,6 +34,7 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QToolBar>
+
 #include <algorithm>
 
 namespace coalescope {

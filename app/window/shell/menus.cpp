@@ -4,8 +4,10 @@
 #include "app/window/dialogs/dialogs.h"
 #include "app/window/files/exportcontroller.h"
 #include "app/window/files/opendialogs.h"
+#include "app/window/help/manualpages.h"
 #include "app/window/results/drawer.h"
 #include "app/window/results/playbackbar.h"
+#include "app/window/results/reasonside.h"
 #include "app/window/results/totalspage.h"
 #include "app/window/shell/mainwindow.h"
 #include "app/window/shell/themechoice.h"
@@ -21,8 +23,6 @@
 #include "views/widgets/picture/transport.h"
 #include "views/widgets/results/glossarylabel.h"
 
-#include "app/window/help/manualpages.h"
-#include "app/window/results/reasonside.h"
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>

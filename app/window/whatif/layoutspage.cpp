@@ -16,6 +16,7 @@
 #include <QSizePolicy>
 #include <QString>
 #include <QVBoxLayout>
+
 #include <fmt/format.h>
 
 #include <algorithm>

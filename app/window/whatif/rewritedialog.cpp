@@ -22,6 +22,7 @@
 #include <QTextCursor>
 #include <QVBoxLayout>
 #include <QWidget>
+
 #include <fmt/format.h>
 
 #include <string>

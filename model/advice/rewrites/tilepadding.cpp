@@ -2,7 +2,6 @@
 // PAD, lengthen the declared rows, stretch `row * PITCH`, or send every subscript through a function.
 
 #include "model/advice/rewrites/tile.h"
-
 #include "model/text/wording.h"
 
 #include <fmt/format.h>

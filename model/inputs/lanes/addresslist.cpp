@@ -4,10 +4,10 @@
 #include "model/inputs/lanes/listforms.h"
 #include "model/inputs/lanes/table.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <fmt/format.h>
 
-#include "model/text/words.h"
 #include <algorithm>
 
 namespace coalescope::lists {

@@ -6,10 +6,12 @@
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
-#include <algorithm>
-#include <filesystem>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <filesystem>
 
 namespace coalescope {
 

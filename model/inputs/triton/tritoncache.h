@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/program/ir/kerneloptions.h"
+
 #include <string>
 #include <vector>
 

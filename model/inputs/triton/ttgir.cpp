@@ -5,9 +5,11 @@
 #include "model/support/error.h"
 #include "model/text/wording.h"
 #include "model/text/words.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
-#include <fmt/format.h>
 #include <map>
 #include <set>
 

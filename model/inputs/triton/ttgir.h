@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/inputs/tile/tileinput.h"
+
 #include <string>
 #include <string_view>
 #include <vector>

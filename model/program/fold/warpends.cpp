@@ -3,6 +3,7 @@
 #include "model/program/fold/loopfolder.h"
 #include "model/program/fold/tracker.h"
 #include "model/program/run/machine.h"
+
 #include <algorithm>
 #include <optional>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/program/run/launch.h"
+
 #include <cstdint>
 
 namespace coalescope {

@@ -1,5 +1,4 @@
 #include "model/program/run/machine.h"
-
 #include "model/text/wording.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,7 @@
 #include "model/explain/steps.h"
+#include "model/memory/rules.h"
 #include "tests/support/requests.h"
 #include "tests/support/scenarios.h"
-
-#include "model/memory/rules.h"
 
 namespace coalescope::test {
 

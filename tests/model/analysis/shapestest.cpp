@@ -11,6 +11,7 @@
 #include <QString>
 #include <QStringList>
 #include <QTest>
+
 #include <fmt/format.h>
 
 #include <cstdint>

@@ -4,6 +4,7 @@
 #include "tests/support/scenarios.h"
 
 #include <nlohmann/json.hpp>
+
 #include <numeric>
 
 namespace coalescope::test {

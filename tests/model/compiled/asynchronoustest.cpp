@@ -1,7 +1,9 @@
 #include "tests/model/kernel/kernels.h"
 #include "tests/support/suites.h"
+
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+
 #include <sstream>
 
 namespace coalescope::test {

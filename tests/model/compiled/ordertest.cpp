@@ -1,5 +1,5 @@
-#include "model/compiler/order.h"
 #include "model/compiler/messages.h"
+#include "model/compiler/order.h"
 #include "model/compiler/sourceedits.h"
 #include "model/memory/catalog.h"
 #include "tests/support/suites.h"

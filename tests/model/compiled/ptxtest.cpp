@@ -2,6 +2,7 @@
 #include "model/text/dim3text.h"
 #include "tests/model/kernel/kernels.h"
 #include "tests/support/suites.h"
+
 #include <nlohmann/json.hpp>
 
 namespace coalescope::test {

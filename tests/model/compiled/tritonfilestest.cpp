@@ -4,8 +4,10 @@
 #include "model/workloads/inputtypes.h"
 #include "model/workloads/workload.h"
 #include "tests/support/suites.h"
+
 #include <QDir>
 #include <QTemporaryDir>
+
 #include <fstream>
 
 namespace coalescope::test {

@@ -1,10 +1,11 @@
-#include "model/program/fold/fold.h"
 #include "model/frontends/cuda/compile.h"
 #include "model/memory/catalog.h"
+#include "model/program/fold/fold.h"
 #include "model/program/fold/warpends.h"
 #include "tests/support/suites.h"
 
 #include <QObject>
+
 #include <fmt/format.h>
 
 #include <algorithm>

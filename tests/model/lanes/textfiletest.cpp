@@ -1,5 +1,5 @@
-#include "model/text/textfile.h"
 #include "model/support/paths.h"
+#include "model/text/textfile.h"
 #include "tests/support/suites.h"
 
 #include <QStringEncoder>

@@ -7,6 +7,7 @@
 
 #include <QRegularExpression>
 #include <QSet>
+
 #include <fmt/format.h>
 
 namespace coalescope::test {

@@ -1,5 +1,5 @@
-#include "model/scenario/headers.h"
 #include "model/advice/advice.h"
+#include "model/scenario/headers.h"
 #include "model/scenario/opening.h"
 #include "model/scenario/scenariofile.h"
 #include "tests/support/scenarios.h"

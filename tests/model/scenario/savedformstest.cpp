@@ -7,6 +7,7 @@
 #include <QFile>
 #include <QStringEncoder>
 #include <QTemporaryDir>
+
 #include <nlohmann/json.hpp>
 
 namespace coalescope::test {

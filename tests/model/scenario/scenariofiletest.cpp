@@ -1,6 +1,6 @@
-#include "model/scenario/scenariofile.h"
 #include "model/scenario/laneedits.h"
 #include "model/scenario/opening.h"
+#include "model/scenario/scenariofile.h"
 #include "tests/support/requests.h"
 #include "tests/support/scenarios.h"
 

@@ -6,6 +6,7 @@
 #include <QByteArray>
 #include <QCryptographicHash>
 #include <QObject>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 

@@ -3,6 +3,7 @@
 #include "tests/support/suites.h"
 
 #include <QObject>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 

@@ -11,6 +11,7 @@
 #include "tests/support/suites.h"
 
 #include <QObject>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 

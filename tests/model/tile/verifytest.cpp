@@ -1,9 +1,10 @@
-#include "model/analysis/verify.h"
 #include "model/advice/advice.h"
+#include "model/analysis/verify.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suites.h"
 
 #include <QObject>
+
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -9,6 +9,7 @@
 
 #include <QRectF>
 #include <QStringList>
+
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,7 +1,6 @@
+#include "model/text/wording.h"
 #include "views/figures/request/memorystrip.h"
 #include "views/figures/request/rowlayout.h"
-
-#include "model/text/wording.h"
 #include "views/scene/page.h"
 
 #include <set>

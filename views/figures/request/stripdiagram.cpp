@@ -1,6 +1,5 @@
-#include "views/figures/request/memorystrip.h"
-
 #include "model/text/wording.h"
+#include "views/figures/request/memorystrip.h"
 #include "views/scene/page.h"
 
 namespace coalescope {

@@ -1,6 +1,5 @@
-#include "views/figures/request/figure.h"
-
 #include "model/text/wording.h"
+#include "views/figures/request/figure.h"
 #include "views/scene/sketch.h"
 
 namespace coalescope {

@@ -4,8 +4,8 @@
 #include "model/text/wording.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
-
 #include "views/controls/fold.h"
+
 #include <QSlider>
 
 namespace coalescope {

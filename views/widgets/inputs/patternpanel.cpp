@@ -5,11 +5,11 @@
 #include "model/workloads/report.h"
 #include "views/controls/appearance.h"
 #include "views/controls/controls.h"
+#include "views/controls/fold.h"
 #include "views/widgets/editors/sourceedit.h"
 #include "views/widgets/inputs/accesskindform.h"
 #include "views/widgets/inputs/parametersliders.h"
 
-#include "views/controls/fold.h"
 #include <QtMath>
 
 namespace coalescope {

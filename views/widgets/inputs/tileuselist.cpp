@@ -16,6 +16,7 @@
 #include <QString>
 #include <QToolButton>
 #include <QVBoxLayout>
+
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "views/formats/figureformats.h"
+#include "views/widgets/results/figureform.h"
 
 #include <QDialog>
 #include <QString>
 #include <QWidget>
 
-#include "views/widgets/results/figureform.h"
 #include <vector>
 
 class QComboBox;

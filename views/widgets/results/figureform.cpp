@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QString>
 #include <QStringList>
+
 #include <fmt/format.h>
 
 namespace coalescope {

@@ -2,7 +2,6 @@
 // docs/kernels.md has the rule, which was measured on an H100.
 
 #include "model/frontends/cuda/library/intrinsic.h"
-
 #include "model/frontends/ptx/semantics/atomicrules.h"
 
 #include <fmt/format.h>

@@ -2,6 +2,7 @@
 
 #include "model/program/ir/scalar.h"
 #include "model/text/words.h"
+
 #include <algorithm>
 #include <map>
 #include <optional>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/frontends/ptx/syntax/module.h"
+
 #include <vector>
 
 namespace coalescope::ptx {

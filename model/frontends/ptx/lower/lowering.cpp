@@ -1,5 +1,6 @@
 #include "model/frontends/ptx/lower/lowering.h"
 
+#include "model/frontends/ptx/flow/unroller.h"
 #include "model/frontends/ptx/lower/accesses.h"
 #include "model/frontends/ptx/lower/control.h"
 #include "model/frontends/ptx/lower/names.h"
@@ -11,7 +12,6 @@
 
 #include <fmt/format.h>
 
-#include "model/frontends/ptx/flow/unroller.h"
 #include <memory>
 #include <optional>
 #include <utility>

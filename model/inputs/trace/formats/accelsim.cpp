@@ -3,8 +3,8 @@
 #include "model/inputs/trace/formats/formats.h"
 #include "model/inputs/trace/records/cursor.h"
 #include "model/text/wording.h"
-
 #include "model/text/words.h"
+
 #include <algorithm>
 
 namespace coalescope::tracing {

@@ -6,10 +6,10 @@
 #include "model/json/jsonfield.h"
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <nlohmann/json.hpp>
 
-#include "model/text/words.h"
 #include <algorithm>
 #include <unordered_map>
 #include <utility>

@@ -5,10 +5,10 @@
 #include "model/support/paths.h"
 #include "model/text/textfile.h"
 #include "model/text/wording.h"
+#include "model/text/words.h"
 
 #include <fmt/format.h>
 
-#include "model/text/words.h"
 #include <algorithm>
 #include <set>
 
