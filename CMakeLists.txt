@@ -52,6 +52,9 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(coalescope_options INTERFACE
         -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-maybe-uninitialized)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Later ones take a node that a short-lived view hands out for a part of the view, and an empty mask for lane 64.
+    target_compile_options(coalescope_options INTERFACE -Wno-dangling-reference -Wno-array-bounds)
 endif()
 
 # Clang blames us for a deprecated call inside GCC 12's std::stable_sort.

@@ -24,7 +24,8 @@ private slots:
         auto* recent = user.window.findChild<QMenu*>("Recent files");
         recent->popup({});
         VERIFY_CONTAINS(recent->actions().front()->text(), "größe.coalescope");
-        QTest::mouseClick(recent, Qt::LeftButton, {}, recent->actionGeometry(recent->actions().front()).center());
+        QTest::keyClick(recent, Qt::Key_Down);
+        QTest::keyClick(recent, Qt::Key_Return);
         QVERIFY(user.scenario() == saved);
     }
 

@@ -180,7 +180,8 @@ private slots:
         pasteKernel(user, h100Source("transpose_tiled"));
         auto* table = user.find<QTableView>("Accesses");
         LatestJob& counting = user.window.workspace().evaluator.totalsJob();
-        const auto stopsEach = connect(&counting, &LatestJob::runningChanged, &counting, &LatestJob::cancel);
+        const auto stopsEach
+            = connect(&counting, &LatestJob::runningChanged, &counting, &LatestJob::cancel, Qt::QueuedConnection);
         user.type("PAD value", "1");
         QTRY_VERIFY(!table->isEnabled());
         disconnect(stopsEach);

@@ -160,9 +160,16 @@ private slots:
         user.trigger("Speaker notes");
         VERIFY_CONTAINS(user.find<GlossaryLabel>("Notes")->words(), "show of hands");
         VERIFY_CONTAINS(user.find<GlossaryLabel>("Answers")->words(), "two lanes to a sector");
+    }
 
+    void escapeClosesTheNotesBeforeThePresentation()
+    {
+        WindowDriver user;
+        user.window.session().lesson.start(*findLesson("first-warp"), 0);
         user.press("F5");
-        user.press("Esc");
+        user.press("N");
+        QVERIFY(user.shows("Notes"));
+        QTest::keyClick(user.canvas(), Qt::Key_Escape);
         QVERIFY(!user.shows("Notes") && user.window.presenting());
     }
 
