@@ -10,6 +10,7 @@
 #include <QColor>
 #include <QImage>
 #include <QObject>
+#include <QPainterPath>
 #include <QPointF>
 #include <QRectF>
 #include <QRegularExpression>
@@ -105,6 +106,20 @@ private slots:
                     QVERIFY2(image.copy(bubble.toRect()) == blank, example);
                 }
             }
+        }
+    }
+
+    void aLeaderTouchesItsBubble()
+    {
+        for (const qreal width : {320, 500, 900}) {
+            const Scenario scenario = noted(patternScenario("threadIdx.x + 1"), {"transaction:4"});
+            const Scene scene = stillOf(scenarioFigure(scenario), {.size = {width}});
+            const std::size_t first = std::ranges::find(scene.parts, "note", &ScenePart::name)->firstShape;
+            const QPointF start = std::get<Polyline>(scene.shapes.at(first)).points.front();
+            const auto& bubble = std::get<Box>(scene.shapes.at(first + 2));
+            QPainterPath outline;
+            outline.addRoundedRect(bubble.rect, bubble.radius, bubble.radius);
+            QVERIFY(outline.intersects(QRectF(start - QPointF(0.5, 0.5), QSizeF(1, 1))));
         }
     }
 

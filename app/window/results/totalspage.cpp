@@ -15,7 +15,7 @@ namespace coalescope {
 TotalsPage::TotalsPage(Workspace& workspace, QWidget* parent)
     : QWidget(parent)
     , m_workspace(workspace)
-    , m_status(makeLabel({}, "note"))
+    , m_status(makeParagraph("Totals status", "note"))
     , m_progress(named(new QProgressBar, "Counting"))
     , m_cancel(named(makeButton("Cancel"), "Cancel counting"))
     , m_playback(new PlaybackBar(workspace))
@@ -26,8 +26,6 @@ TotalsPage::TotalsPage(Workspace& workspace, QWidget* parent)
     QPushButton* worst = makeButton("Worst", "Show the worst request of the worst access");
     worst->setProperty("role", "tab");
     m_cancel->setProperty("role", "tab");
-    m_status->setObjectName("Totals status");
-    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_progress->setRange(0, progressSteps);
     m_progress->setTextVisible(false);
     m_progress->setFixedWidth(metrics::drawerHeight / 3);
@@ -108,7 +106,6 @@ void TotalsPage::showStatus()
     else if (report)
         text = (trace ? "So far · " : "Estimate from a few blocks · ") + qt(report->scope);
     m_status->setText(text);
-    m_status->setToolTip(plainTip(text));
     setStyleProperty(m_status, "role", report && !report->exact() ? "fair" : "note");
     const bool slow = running && !complete && (report || m_progress->value() >= 0);
     m_progress->setVisible(slow);

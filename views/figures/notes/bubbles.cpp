@@ -42,7 +42,11 @@ QLineF leaderOf(const QRectF& bubble, const QRectF& target)
 {
     const qreal corner = std::min(bubble.width() / 2, metrics::panelPadding * 1.0);
     const bool isBeside = target.center().y() > bubble.top() && target.center().y() < bubble.bottom();
-    const QPointF from = nearestIn(isBeside ? bubble : bubble.adjusted(corner, 0, -corner, 0), target.center());
+    // The corners are round, so it starts on a straight part of the outline.
+    const qreal upright = std::min(bubble.height() / 2, corner);
+    const QRectF straight
+        = isBeside ? bubble.adjusted(0, upright, 0, -upright) : bubble.adjusted(corner, 0, -corner, 0);
+    const QPointF from = nearestIn(straight, target.center());
     const qreal inset = target.width() / 8;
     return {from, nearestIn(isBeside ? target : target.adjusted(inset, 0, -inset, 0), from)};
 }
