@@ -17,6 +17,7 @@ windows_packages=(
     fonts-inter fonts-jetbrains-mono
 )
 wine_packages=(wine wine64 fonts-wine xvfb xauth xdotool imagemagick unzip file jq)
+fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 check_packages=(git clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev python3 flake8 mypy shellcheck chromium)
 
 install_packages() {

@@ -28,6 +28,7 @@ public:
     struct Round {
         std::vector<IssuedRequest> requests; ///< none for a barrier
         std::uint64_t number = 0;
+        ir::Span barrier;
     };
 
     /// With `inRounds`, the requests that the warps make in turn are one step.
@@ -48,7 +49,7 @@ public:
                 return false;
             }
             if (passedBarrier)
-                append({{}, m_count});
+                append({{}, m_count, issued.barrier});
             append({{}, ++m_count});
         }
         m_rounds.back().requests.push_back(issued);
@@ -67,7 +68,7 @@ public:
         if (!m_endsEarly)
             replay.total = m_count;
         for (const Round& round : m_rounds) {
-            LaunchReplay::Step step{.number = round.number};
+            LaunchReplay::Step step{.number = round.number, .barrier = round.barrier};
             for (const IssuedRequest& issued : round.requests) {
                 const bool isFollowed = !m_inRounds || issued.position.warp == replay.position().warp;
                 if (isFollowed || !step.lead)

@@ -80,6 +80,7 @@ struct LaunchReplay {
         std::optional<std::size_t> lead; ///< the beat to speak of; nothing at a barrier
         std::optional<Selection> selection; ///< nothing unless the lead can be selected
         std::uint64_t number = 0; ///< of requests or rounds so far, with this one
+        ir::Span barrier; ///< where there is no lead
     };
 
     Exhibit exhibit;

@@ -174,7 +174,7 @@ private:
         return {
             Cause::Misaligned, label,
             fmt::format("The warp starts {} past a {}-byte boundary, so {} spill{} into one more {}, at {}. It moves "
-                        "{} bytes for {}.",
+                        "{} bytes there, of which {} are used.",
                         counted(offset, "byte"), size, laneList(last.lanes), laneCount(last.lanes) == 1 ? "s" : "",
                         m_unit, addressText(last.address, m_origin, false), last.bytes, last.usedBytes),
             last.lanes};

@@ -42,6 +42,7 @@ struct ArrayShape {
     std::int64_t columns = 0; ///< of a matrix, its pitch; 0 if nothing touches the array
     std::int64_t padding = 0; ///< the last columns, which hold no data
     std::vector<ArrayField> fields;
+    bool isTooSmall = false; ///< it was given, and the kernel reaches beyond it
 
     /// It may lie outside the array.
     ArrayCell cellAt(Address address) const;

@@ -161,29 +161,25 @@ void followRelayout(ArrayShape& shape, const Relayout& relayout)
     }
 }
 
-/// Columns that go unused are padding only if something says so. They may also be beyond a small launch.
-std::int64_t paddingOf(const ArrayShape& shape, std::int64_t used, const Kernel& kernel)
+/// A stencil leaves the last row or column or two alone, and an argument says how many there are.
+std::optional<std::int64_t> argumentNear(std::int64_t touched, const Kernel& kernel)
 {
-    const auto isWidth = [&](const Parameter& parameter) {
-        return parameter.kind == Parameter::Kind::Argument && parameter.value == used;
-    };
-    const bool isSlack = shape.space == Space::Shared && used % 4 == 0 && 4 * (shape.columns - used) <= used;
-    return used > 1 && (isSlack || std::any_of(kernel.parameters.begin(), kernel.parameters.end(), isWidth))
-        ? shape.columns - used
-        : 0;
-}
-
-/// A stencil leaves the last row or two alone, and an argument says how many there are.
-std::int64_t rowsWithBorder(std::int64_t touched, const Kernel& kernel)
-{
-    std::optional<std::int64_t> rows;
+    std::optional<std::int64_t> nearest;
     for (const Parameter& parameter : kernel.parameters) {
         const bool isNear = parameter.kind == Parameter::Kind::Argument && parameter.value >= touched
             && parameter.value <= touched + std::min<std::int64_t>(touched / 8, 2);
         if (isNear)
-            rows = std::min(rows.value_or(parameter.value), parameter.value);
+            nearest = std::min(nearest.value_or(parameter.value), parameter.value);
     }
-    return rows.value_or(touched);
+    return nearest;
+}
+
+/// Columns that go unused are padding only if something says so. They may also be beyond a small launch.
+std::int64_t paddingOf(const ArrayShape& shape, std::int64_t used, const Kernel& kernel)
+{
+    const bool isSlack = shape.space == Space::Shared && used % 4 == 0 && 4 * (shape.columns - used) <= used;
+    const std::int64_t width = isSlack ? used : argumentNear(used, kernel).value_or(shape.columns);
+    return used > 1 ? std::max<std::int64_t>(shape.columns - width, 0) : 0;
 }
 
 void complete(ArrayShape& shape, const Reach& reach, const ArrayInfo& array, const Kernel& kernel)
@@ -191,8 +187,9 @@ void complete(ArrayShape& shape, const Reach& reach, const ArrayInfo& array, con
     const bool isSized = shape.source == ArrayShape::Source::Declared;
     if (shape.form == ArrayShape::Form::Matrix) {
         shape.padding = paddingOf(shape, reach.columns, kernel);
+        const std::int64_t rowsTouched = (reach.elements + shape.columns - 1) / shape.columns;
         if (!isSized)
-            shape.rows = rowsWithBorder((reach.elements + shape.columns - 1) / shape.columns, kernel);
+            shape.rows = argumentNear(rowsTouched, kernel).value_or(rowsTouched);
         if (shape.rows > 1)
             return;
         shape = {shape.name, shape.space, shape.origin, shape.start, shape.elementBytes};
@@ -267,8 +264,10 @@ std::vector<ArrayShape> findShapes(const Kernel& kernel, const GivenShapes& give
     const std::vector<Reach> reaches = ReachFinder(kernel, shapes, job).find();
     for (std::size_t i = 0; i < shapes.size(); ++i) {
         complete(shapes[i], reaches[i], kernel.arrays[i], kernel);
-        if (const auto text = given.find(shapes[i].name); text != given.end())
+        if (const auto text = given.find(shapes[i].name); text != given.end()) {
             overrule(shapes[i], text->second, kernel);
+            shapes[i].isTooSmall = reaches[i].elements > shapes[i].rows * shapes[i].columns;
+        }
     }
     return shapes;
 }

@@ -3,6 +3,7 @@
 #include "tests/support/windowdriver.h"
 #include "views/widgets/editors/codeeditor.h"
 #include "views/widgets/picture/requestcanvas.h"
+#include "views/widgets/picture/transport.h"
 
 #include <QSlider>
 #include <QtWidgets>
@@ -110,6 +111,32 @@ private slots:
         QVERIFY(lit != spots.end());
         VERIFY_CONTAINS(user.picture(), "1,056");
         QCOMPARE(lit->address % 8192, 1025U * 4);
+    }
+
+    void theSourceFollowsTheLaunchViewToABarrier()
+    {
+        WindowDriver user;
+        pasteKernel(user,
+                    "// launch: grid=1 block=64\n__global__ void k(float* a) {\n  a[threadIdx.x] = 0;\n"
+                    "  __syncthreads();\n  a[63 - threadIdx.x] = 1;\n}");
+        user.click("Launch");
+        for (const int line : {4, 5}) {
+            user.click("Next step");
+            QTRY_COMPARE(user.find<CodeEditor>("Kernel source")->shownPlace().value_or(Place()).line, line);
+            QTRY_COMPARE(user.window.stage().transport().time(), line - 3);
+        }
+    }
+
+    void thePositionOfALargeLaunchIsNotClipped()
+    {
+        WindowDriver user({1280, 720});
+        pasteKernel(user,
+                    "// launch: grid=128,128 block=32,32\n__global__ void k(float* a) {\n"
+                    "for (int k = 0; k < 4096; k++) a[k * 32 + threadIdx.x] = 0; }");
+        user.type("Block", "11352");
+        for (const QWidget* part :
+             user.find("Block")->parentWidget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+            QVERIFY(!part->isVisible() || part->width() >= part->sizeHint().width());
     }
 
     void aBlockThatCannotBeReplayedShowsNoOldCaches()

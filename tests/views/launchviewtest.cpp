@@ -124,6 +124,29 @@ private slots:
         QCOMPARE(along.at(7).top(), along.at(0).top());
     }
 
+    void curvesStartUnderTheirLanes()
+    {
+        const Drawing drawing = drawingOf(exampleNamed("product-tiled"));
+        for (const QSizeF& room : rooms) {
+            const Scene scene = drawing.compose({0}, {.maps = true}, Theme::of(Theme::Kind::Light), room);
+            for (const auto& [lane, cell] : laneCells(scene)) {
+                QVERIFY(std::ranges::any_of(scene.shapes, [x = cell.center().x()](const Shape& shape) {
+                    const auto* curve = std::get_if<Curve>(&shape);
+                    return curve && std::abs(curve->points.front().x() - x) < 1;
+                }));
+            }
+        }
+    }
+
+    void aGivenShapeSaysIfItIsTooSmall()
+    {
+        Scenario scenario = exampleNamed("product-naive");
+        for (const auto& [shape, isTooSmall] : {std::pair("4x8", true), {"8x32", false}}) {
+            scenario.input.kernelOptions.shapes = {{"A", shape}};
+            QCOMPARE(textOf(sceneAt(drawingOf(scenario))).contains("the shape given to A is too small"), isTooSmall);
+        }
+    }
+
     void aTileArrivesAndIsUsedAfterTheBarrier()
     {
         const Drawing drawing = drawingOf(exampleNamed("product-tiled"));

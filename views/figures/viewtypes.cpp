@@ -1,6 +1,7 @@
 #include "views/figures/viewtypes.h"
 
 #include "model/analysis/storedshape.h"
+#include "model/program/ir/program.h"
 #include "views/figures/banks/bankmapview.h"
 #include "views/figures/caches/cacheview.h"
 #include "views/figures/launch/launchview.h"
@@ -53,7 +54,10 @@ Drawing drawLaunch(const ViewSubject& subject, const Job& job)
         playlist.follow.reset();
     QStringList titles;
     for (const LaunchReplay::Step& step : live.steps) {
-        titles << stepTitleOf(live, static_cast<int>(titles.size()));
+        const auto index = static_cast<int>(titles.size());
+        titles << stepTitleOf(live, index);
+        if (!step.lead)
+            playlist.barriers[index] = live.exhibit.workload->kernel()->program->source->place(step.barrier);
         playlist.selections.push_back(step.selection);
     }
     const auto compose = [panes](const PictureState& state, const FigureParts& parts, const Theme& theme,

@@ -12,6 +12,7 @@
 #include <QStringList>
 
 #include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -47,6 +48,7 @@ struct Drawing {
         bool endsEarly = false;
         std::optional<Follow> follow; ///< nothing if the input leaves no choice
         std::vector<ArrayShape> arrays;
+        std::map<int, Place> barriers; ///< by step
     };
 
     std::optional<Playlist> playlist;

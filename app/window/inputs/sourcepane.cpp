@@ -42,6 +42,7 @@ SourcePane::SourcePane(Workspace& workspace, Stage& stage, SourceCompiler& compi
     Evaluator& evaluator = workspace.evaluator;
     connect(&workspace.document, &Document::changed, this, &SourcePane::showInput);
     connect(&stage, &Stage::picturesChanged, this, &SourcePane::showResult);
+    connect(&stage, &Stage::barrierChanged, this, &SourcePane::showResult);
     connect(m_language, &Segments::picked, this, &SourcePane::showResult);
     connect(&evaluator, &Evaluator::workloadChanged, m_editor, &CodeEditor::fadeBadges);
     connect(&evaluator, &Evaluator::reportChanged, this, &SourcePane::showBadges);
@@ -121,7 +122,10 @@ void SourcePane::showResult()
     std::vector<Diagnostic> warnings = live.shown.warnings;
     std::erase_if(warnings, [this](const Diagnostic& warning) { return !inEditor(warning.place); });
     const std::optional<int> access = live.shown.selection.access;
-    m_editor->setPlaces(access ? placeOfAccess(*access) : std::nullopt, warnings,
+    std::optional<Place> marked = access ? placeOfAccess(*access) : std::nullopt;
+    if (m_stage.barrier())
+        marked = inEditor(*m_stage.barrier());
+    m_editor->setPlaces(marked, warnings,
                         !m_editor->hasFocus()
                             || std::exchange(m_revealedFor, live.workload.get()) == live.workload.get());
     showBadges();

@@ -17,8 +17,9 @@ DrawingKeeper::DrawingKeeper(Workspace& workspace, QObject* parent)
     , m_workspace(workspace)
     , m_job(this)
 {
-    connect(&m_job, &LatestJob::failed, this,
-            [this](const InputError& error) { finish(nullptr, qt(capitalized(error.what())) + '.'); });
+    connect(&m_job, &LatestJob::failed, this, [this](const InputError& error) {
+        finish(nullptr, qt(error.place().line > 0 ? error.what() : capitalized(error.cause())) + '.');
+    });
     connect(&workspace.document, &Document::replaced, this, [this] { m_workload.reset(); });
 }
 

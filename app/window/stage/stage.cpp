@@ -66,7 +66,7 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
 {
     onPaper(this);
     const auto side = static_cast<int>(metrics::margin);
-    makeRow({m_position, nullptr}, m_bar)->setContentsMargins(side, static_cast<int>(metrics::space), side, 0);
+    makeRow({m_position}, m_bar)->setContentsMargins(side, static_cast<int>(metrics::space), side, 0);
     m_bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_notice->hide();
     m_canvas->setMinimumHeight(metrics::drawerHeight);
@@ -122,6 +122,7 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     });
     connect(m_transport, &Transport::timeChanged, m_canvas, &RequestCanvas::setTime);
     connect(m_transport, &Transport::timeChanged, this, &Stage::followTime);
+    connect(m_transport, &Transport::timeChanged, this, &Stage::followBarrier);
     connect(m_canvas, &RequestCanvas::threadHovered, &view, &ViewState::setHoveredThread);
     connect(m_canvas, &RequestCanvas::clicked, this, &Stage::followSpot);
     connect(m_canvas, &RequestCanvas::hovered, &view, &ViewState::setHovered);
@@ -303,6 +304,18 @@ void Stage::followTime(double time)
         m_workspace.document.select(*selection);
 }
 
+void Stage::followBarrier()
+{
+    std::optional<Place> barrier;
+    if (playsRequests() && !m_workspace.view.costHidden()) {
+        const std::map<int, Place>& barriers = otherDrawing()->playlist->barriers;
+        if (const auto found = barriers.find(static_cast<int>(std::ceil(m_transport->time()))); found != barriers.end())
+            barrier = found->second;
+    }
+    if (std::exchange(m_barrier, barrier) != barrier)
+        emit barrierChanged();
+}
+
 void Stage::showPictures(bool keepTime)
 {
     const Evaluator& evaluator = m_workspace.evaluator;
@@ -319,6 +332,7 @@ void Stage::showPictures(bool keepTime)
     m_canvas->setAllRows(view.allRows());
     m_canvas->setHideCost(view.costHidden());
     showSteps(keepTime);
+    followBarrier();
     m_position->setShown(shown, view.allParts());
 
     m_bar->setVisible(m_position->hasChoices() && !m_lecture && !view.costHidden());

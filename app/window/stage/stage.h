@@ -33,6 +33,8 @@ public:
     std::optional<std::vector<ArrayShape>> drawnArrays() const;
     /// Whether the transport plays through requests, and not through the steps of one.
     bool playsRequests() const;
+    /// The barrier that the launch view has come to, if it stands at one.
+    const std::optional<Place>& barrier() const { return m_barrier; }
     /// Goes to the block or the warp that a hotspot of a map stands for.
     void followSpot(const Hotspot& spot);
 
@@ -43,6 +45,7 @@ public:
 
 signals:
     void picturesChanged();
+    void barrierChanged();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -55,6 +58,7 @@ private:
     void showOtherView();
     void showSteps(bool keepTime);
     void followTime(double time);
+    void followBarrier();
     void showStaleness();
     void connectLaneEditing();
 
@@ -71,6 +75,7 @@ private:
     std::shared_ptr<const Drawing> m_played; ///< whose steps the transport has
     std::optional<Selection> m_asked; ///< what the transport last selected
     bool m_isShowing = false;
+    std::optional<Place> m_barrier;
     int m_livePane = -1;
     bool m_rewind = false;
     bool m_lecture = false;

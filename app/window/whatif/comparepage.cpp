@@ -99,8 +99,14 @@ void ComparePage::showDifferences(const Differences& differences)
     QStringList headings{differences.exact ? "In all" : "In all, not exact"};
     if (rows < std::ssize(differences.rows))
         headings.front() = QString("The first %1").arg(rows);
-    for (const auto& [role, gpu] : differences.headings)
-        headings << (role.empty() ? qt(gpu).replace(" · ", "\n") : qt(role) + '\n' + qt(gpu));
+    const bool isOneGpu = std::ranges::all_of(
+        differences.headings, [&](const auto& heading) { return heading.gpu == differences.headings.front().gpu; });
+    for (const auto& [role, gpu] : differences.headings) {
+        if (role.empty())
+            headings << qt(gpu).replace(" · ", "\n");
+        else
+            headings << (isOneGpu ? qt(role) : qt(role) + '\n' + qt(gpu));
+    }
     const std::optional<Equivalence>& proof = differences.proof;
     m_proof->setEnabled(true);
     setStyleProperty(m_proof, "role", proof && proof->same == true ? "good" : "warning");

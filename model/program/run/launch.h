@@ -2,6 +2,7 @@
 
 #include "model/memory/counts.h"
 #include "model/program/ir/kernel.h"
+#include "model/program/ir/source.h"
 #include "model/program/run/position.h"
 #include "model/support/job.h"
 
@@ -16,6 +17,7 @@ struct IssuedRequest {
     int phase = 0; ///< barriers that the warp has passed
     Request request;
     std::array<std::optional<std::int64_t>, 2> counters; ///< as the site's, in the first active lane
+    ir::Span barrier; ///< the last that the warp has passed
 };
 
 /// Returns false to stop the run.

@@ -297,6 +297,7 @@ Machine::Stop Machine::runSteps(int slot)
         case Op::BulkCopy: tallyBulkCopy(warp, step, active); continue;
         case Op::Barrier:
             ++warp.phase;
+            warp.barrier = step.span;
             if (!m_counting || m_program.followsSharedValues)
                 return pause(next, Stop::Barrier);
             continue;

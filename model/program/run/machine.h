@@ -77,6 +77,7 @@ private:
         LaneMask active = 0;
         LaneMask doubtful = 0; ///< lanes that wait because it is not known which way they went
         int phase = 0;
+        Span barrier; ///< the last that it has passed
         RequestPosition position;
         Dim3 blockIndex;
         std::vector<WarpValue> registers;

@@ -137,6 +137,7 @@ bool Machine::issue(Warp& warp, const ProgramStep& step, LaneMask active)
     m_issued.position = warp.position;
     m_issued.position.occurrence = warp.occurrences[step.target];
     m_issued.phase = warp.phase;
+    m_issued.barrier = warp.barrier;
     const auto counterIn = [&](Register reg) {
         const WarpValue& value = warp.registers[reg];
         return value.unknown & active ? std::nullopt : std::optional(m_shapes.at(value, firstLane(active)));
@@ -217,7 +218,7 @@ void Machine::checkRange(const Warp& warp, const ProgramStep& step, LaneMask act
             return Findings::Description{fmt::format("{} is out of range: {} reaches element {} of {}, {}", site.label,
                                                      laneInLaunch(m_kernel, lane, warp.position),
                                                      static_cast<std::int64_t>(offset) / array.elementBytes, array.name,
-                                                     elements ? "which has " + grouped(elements)
+                                                     elements ? "which ends at element " + grouped(elements - 1)
                                                               : fmt::format("outside {} memory", nameOf(array.space))),
                                          {step.target}};
         });

@@ -48,6 +48,8 @@ private slots:
         QTest::newRow("flat") << "grid=4 block=256" << "a[x] = 0;" << "a 1,024";
         QTest::newRow("small stride") << "grid=1 block=32" << "a[3 * x] = 0;" << "a 94";
         QTest::newRow("argument") << "grid=4,2 block=16,16 n=64" << "a[y * n + x] = 0;" << "a 32 × 64";
+        QTest::newRow("padded stencil") << "grid=2,2 block=8,8 n=16 w=14"
+                                        << "if (x > 0 && x < w - 1) a[y * n + x] = 0;" << "a 16 × (14 + 2)";
         QTest::newRow("turned") << "grid=4,2 block=16,16 n=32" << "a[y + n * x] = 0;" << "a 64 × 32";
         QTest::newRow("constant") << "grid=4,2 block=16,16" << "a[(y << 6) + x] = 0;" << "a 32 × 64";
         QTest::newRow("guarded") << "grid=64,64 block=32,32 n=100" << "if (x < n && y < n) a[y * n + x] = 0;"

@@ -151,6 +151,7 @@ private slots:
         VERIFY_CONTAINS(refusalOf(entryWith("bra nowhere;")), "line 6");
         VERIFY_CONTAINS(refusalOf(entryWith("st.global.u32 [%rd1, %r0;")), "line 6");
         VERIFY_CONTAINS(refusalOf(entryWith(std::string(100, '{'))), "64");
+        VERIFY_CONTAINS(refusalOf(entryWith(".param .b64 own; frobnicate.b64 [own], %rd1;")), "belongs to a call");
         VERIFY_CONTAINS(refusalOf(".version 8.0\n.target sm_90\n"), "no kernel");
     }
 };

@@ -165,8 +165,9 @@ private slots:
     void warnsOfWhatTheProgrammerShouldKnow()
     {
         const auto warnings = [](const std::string& body) { return Counted(oneWarpKernel(body)).warnings(); };
-        QCOMPARE(warnings("__shared__ float s[32]; s[t + 1] = 0;"),
-                 "line 4, column 25: s[t + 1] is out of range: lane 31 reaches element 32 of s, which has 32\n");
+        QCOMPARE(
+            warnings("__shared__ float s[32]; s[t + 1] = 0;"),
+            "line 4, column 25: s[t + 1] is out of range: lane 31 reaches element 32 of s, which ends at element 31\n");
         VERIFY_CONTAINS(warnings("__shared__ float s[32]; s[t - 1] = 0;"), "lane 0 reaches element -1");
         QCOMPARE(warnings("__shared__ float s[32]; if (t) s[t - 1] = 0;"), "");
         VERIFY_CONTAINS(warnings("*(float4*)&x[t] = {};"),

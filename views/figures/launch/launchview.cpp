@@ -57,16 +57,17 @@ QString actionOf(const LaunchMoment& moment)
     if (!moment.lead)
         return "__syncthreads()";
     const IssuedRequest& issued = moment.lead->issued;
-    const std::string walk = issued.array < 0 || !moment.showsCost()
-        ? ""
-        : walkOf(moment.replay.arrays[static_cast<std::size_t>(issued.array)], issued.request);
+    const ArrayShape* array
+        = issued.array < 0 ? nullptr : &moment.replay.arrays[static_cast<std::size_t>(issued.array)];
+    const std::string walk = array && moment.showsCost() ? walkOf(*array, issued.request) : "";
     const std::string& condition = moment.replay.exhibit.shown.condition;
     const QString label = qt(moment.replay.labels[static_cast<std::size_t>(issued.site)]);
     const QString verb = moment.replay.exhibit.workload->kernel() && !issued.request.instruction.matrices
         ? qt(capitalized(std::string(issued.request.instruction.verb()))) + ' '
         : "";
-    return joinedWords(
-        {verb + label + (condition.empty() ? "" : " if " + qt(condition)), walk.empty() ? "" : "the warp " + qt(walk)});
+    return joinedWords({verb + label + (condition.empty() ? "" : " if " + qt(condition)),
+                        walk.empty() ? "" : "the warp " + qt(walk),
+                        array && array->isTooSmall ? qt("the shape given to " + array->name + " is too small") : ""});
 }
 
 QString whereOf(const LaunchMoment& moment, bool withValues = true)

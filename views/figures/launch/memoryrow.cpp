@@ -261,9 +261,23 @@ private:
             return;
         const bool isPointedAt = m_moment.pointedAt() & laneBit(lane);
         const qreal usual = m_service.warpSize > 16 ? 0.8 * metrics::hair : metrics::stroke;
-        m_sketch.arrow({std::max(cell.center().x(), m_room.left()), m_curvesTop}, {x, m_row.top() - metrics::hair},
-                       m_moment.colourOf(laneBit(lane)), isPointedAt ? metrics::boldStroke : usual,
-                       std::min(1.0, 1.5 * m_moment.progress));
+        const qreal width = isPointedAt ? metrics::boldStroke : usual;
+        const QColor colour = m_moment.colourOf(laneBit(lane));
+        if (m_moment.progress <= 0)
+            return;
+
+        // It goes straight down past taller arrays, and turns aside above the maps, which stand left of the room.
+        QPointF from(cell.center().x(), m_curvesTop);
+        const auto leadTo = [&](const QPointF& to) {
+            const QPointF pull(0, (to.y() - from.y()) / 2);
+            m_sketch.add(Curve{{from, from + pull, to - pull, to}, colour, width});
+            from = to;
+        };
+        if (m_room.top() > from.y() + metrics::gap)
+            leadTo({from.x(), m_room.top()});
+        if (from.x() < m_room.left())
+            leadTo({x, m_room.top() + metrics::wideSpace});
+        m_sketch.arrow(from, {x, m_row.top() - metrics::hair}, colour, width, std::min(1.0, 1.5 * m_moment.progress));
     }
 
     void drawTitle(const QString& title, const QString& note)

@@ -33,6 +33,7 @@ public:
     const std::map<int, LineBadge>& badges() const { return m_badges; }
     /// Marks the shown access and underlines the warnings. With `reveal`, scrolls to the access.
     void setPlaces(const std::optional<Place>& shown, std::vector<Diagnostic> warnings, bool reveal);
+    const std::optional<Place>& shownPlace() const { return m_shown; }
     /// In the coordinates of this widget.
     QRect badgeRect(int line) const;
 

@@ -39,6 +39,17 @@ void Stepper::setPosition(std::uint64_t value, std::uint64_t count, bool more)
     m_number->setWrapping(!more);
     m_number->setNumber(static_cast<std::int64_t>(value));
     m_count->setText(QString("of %1%2").arg(qt(grouped(count)), more ? "+" : ""));
+    setToolTip(QString("%1 %2").arg(value).arg(m_count->text()));
+}
+
+void Stepper::setCountShown(bool shown)
+{
+    m_count->setVisible(shown);
+}
+
+int Stepper::widthLeftOut() const
+{
+    return isHidden() || !m_count->isHidden() ? 0 : m_count->sizeHint().width() + layout()->spacing();
 }
 
 PositionBar::PositionBar(QWidget* parent)
@@ -49,7 +60,7 @@ PositionBar::PositionBar(QWidget* parent)
     , m_partLabel(makeLabel("Access", "note"))
     , m_parts(new Segments)
 {
-    makeRow({m_block, m_warp, m_iteration, m_partLabel, m_parts}, this)->setSpacing(metrics::panelPadding);
+    makeRow({m_block, m_warp, m_iteration, m_partLabel, m_parts, nullptr}, this)->setSpacing(metrics::panelPadding);
     const auto moveTo = [this](auto change) {
         return [this, change](std::uint64_t value) {
             Selection selection = m_selection;
@@ -95,6 +106,23 @@ void PositionBar::setShown(const Shown& shown, bool allParts)
     m_parts->setVisible(m_partCount > 1);
     m_partLabel->setVisible(m_partCount > 1);
     m_hasChoices = shown.blocks > 1 || shown.warps > 1 || shown.occurrences > 1 || m_partCount > 1;
+    fitCounts();
+}
+
+void PositionBar::resizeEvent(QResizeEvent*)
+{
+    fitCounts();
+}
+
+void PositionBar::fitCounts()
+{
+    int needed = 0;
+    for (const QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+        needed += part->isHidden() ? 0 : part->sizeHint().width() + layout()->spacing();
+    for (const Stepper* stepper : {m_block, m_warp, m_iteration})
+        needed += stepper->widthLeftOut();
+    for (Stepper* stepper : {m_block, m_warp, m_iteration})
+        stepper->setCountShown(needed - layout()->spacing() <= width());
 }
 
 } // namespace coalescope

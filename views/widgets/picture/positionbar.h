@@ -20,6 +20,10 @@ public:
 
     /// Counts from 0. With fewer than two to choose from, it hides. `more` says that `count` is a lower bound.
     void setPosition(std::uint64_t value, std::uint64_t count, bool more = false);
+    /// The count gives way where the room is short. It is in the tooltip too.
+    void setCountShown(bool shown);
+    /// How much wider it would be with its count.
+    int widthLeftOut() const;
 
 signals:
     void picked(std::uint64_t value);
@@ -43,7 +47,12 @@ signals:
     void selected(const coalescope::Selection& selection);
     void allPartsChosen(bool all);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitCounts();
+
     Stepper* m_block;
     Stepper* m_warp;
     Stepper* m_iteration;

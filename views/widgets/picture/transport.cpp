@@ -174,9 +174,12 @@ void Transport::setTime(double time)
 void Transport::showTitle()
 {
     const auto current = static_cast<int>(std::ceil(m_time));
-    const QString text = m_areRequests
+    QString text = m_areRequests
         ? m_titles.value(current)
         : QString("Step %1 of %2 · %3").arg(current + 1).arg(m_titles.size()).arg(m_titles.value(current));
+    // The loop counters are in the picture too.
+    if (m_areRequests && textWidth(text, type::note) > m_label->width())
+        text = text.section(" · ", -1);
     m_label->setText(lastStep() > 0 ? elided(text, type::note, m_label->width()) : QString());
 }
 

@@ -151,7 +151,9 @@ void FigureForm::adaptTo(const FigureSource& source)
     const bool isAnimated = source.lastStep > 0;
     const bool playsAll = format().isAnimation || format().isInteractive;
     m_steps->setEnabled(isAnimated && !playsAll);
-    m_steps->setPlaceholderText(isAnimated ? QString("the last; or any of 1-%1").arg(source.lastStep + 1) : "none");
+    const QString usual = source.stillStep() == source.lastStep ? "the last" : "the one on show";
+    m_steps->setPlaceholderText(isAnimated ? QString("%1; or any of 1-%2").arg(usual).arg(source.lastStep + 1)
+                                           : "none");
     m_parts[2]->setEnabled(source.hasLegend);
     m_parts[3]->setEnabled(isAnimated);
     m_transparent->setEnabled(!playsAll);

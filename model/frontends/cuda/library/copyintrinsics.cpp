@@ -193,7 +193,7 @@ IntrinsicResult awaitCopies(const IntrinsicCall& call)
     if (call.lowering.dataflow.isKept())
         return std::nullopt;
     const bool meets = waiter.isGroup() ? waiter.count == Type::wholeBlock : call.name == "arrive_and_wait";
-    call.lowering.builder.emit({.op = meets ? Op::Barrier : Op::Fence});
+    call.lowering.builder.emit({.op = meets ? Op::Barrier : Op::Fence, .span = call.node.span()});
     return call.nothing();
 }
 

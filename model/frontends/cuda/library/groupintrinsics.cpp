@@ -57,8 +57,9 @@ IntrinsicResult groupSync(const IntrinsicCall& call)
 {
     if (!groupThreads(call))
         return std::nullopt;
-    call.lowering.builder.emit(
-        {.op = isTileOfWarp(call) ? Op::Fence : Op::Barrier, .number = call.lowering.dataflow.isKept()});
+    call.lowering.builder.emit({.op = isTileOfWarp(call) ? Op::Fence : Op::Barrier,
+                                .number = call.lowering.dataflow.isKept(),
+                                .span = call.node.span()});
     return call.nothing();
 }
 

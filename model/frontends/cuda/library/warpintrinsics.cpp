@@ -61,7 +61,7 @@ IntrinsicResult blockBarrier(const IntrinsicCall& call)
 {
     for (std::size_t i = 0; i < call.arguments.size(); ++i)
         call.argument(i);
-    call.lowering.builder.emit({.op = Op::Barrier});
+    call.lowering.builder.emit({.op = Op::Barrier, .span = call.node.span()});
     // `__syncthreads_count` and its kin depend on the other warps.
     return call.arguments.empty() ? call.nothing() : call.number(Scalar::I32, call.unknownResult());
 }

@@ -81,8 +81,12 @@ std::map<std::string, std::string> Arguments::byName(const std::map<std::string,
 
 std::size_t Arguments::positionOf(int variable) const
 {
-    return static_cast<std::size_t>(std::ranges::find(m_entry.parameters, variable, &Term::index)
-                                    - m_entry.parameters.begin());
+    const auto found = std::ranges::find(m_entry.parameters, variable, &Term::index);
+    if (found == m_entry.parameters.end())
+        throw InputError(fmt::format("{} is used as an argument of the kernel, but it belongs to a call",
+                                     inQuotes(m_module.variables[variable].name)),
+                         {.line = m_module.variables[variable].line});
+    return static_cast<std::size_t>(found - m_entry.parameters.begin());
 }
 
 std::string Arguments::positionText(const ParameterPlace& place) const

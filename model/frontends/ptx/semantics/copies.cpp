@@ -95,7 +95,7 @@ Results lowerWithoutRequest(Thread& thread, const Statement& statement, Effect e
                       {Diagnostic::Kind::Remark,
                        "the tensor cores read shared memory themselves here. No lane makes a request for that, so it "
                        "is not in the counts"});
-    builder.emit({.op = effect == Effect::Barrier ? Op::Barrier : Op::Fence});
+    builder.emit({.op = effect == Effect::Barrier ? Op::Barrier : Op::Fence, .span = span});
     // A wait for a barrier ends, sooner or later.
     return effect == Effect::MemoryBarrier && statement.has("try_wait test_wait") ? Results{{constant(1), Scalar::Bool}}
                                                                                   : Results();
