@@ -35,7 +35,6 @@ public:
     Session& session() { return m_session; }
     Workspace& workspace() { return m_session.workspace; }
     Stage& stage() const { return *m_stage; }
-    InputSide& inputSide() const { return *m_inputSide; }
     ReasonSide& reasonSide() const { return *m_reasonSide; }
     Drawer& drawer() const { return *m_drawer; }
     ExportController& exports() const { return *m_exports; }
