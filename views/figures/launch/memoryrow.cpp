@@ -55,11 +55,11 @@ public:
         drawBoundaries();
         drawNames();
 
-        const QString layout = m_shape.form == ArrayShape::Form::Matrix ? ": its rows lie end to end" : "";
+        const QString layout = m_shape.form == ArrayShape::Form::Matrix ? ": row after row" : "";
         const QString units = m_blockBytes < m_service.lineBytes
             ? QString("sectors of %1 B · a bar starts each line of %2 B").arg(m_blockBytes).arg(m_service.lineBytes)
             : QString("a bar starts each line of %1 B").arg(m_service.lineBytes);
-        drawTitle(qt(m_shape.name).left(24) + " in memory" + layout, units);
+        drawTitle(qt(m_shape.name).left(24) + ", as it lies in memory" + layout, units);
     }
 
     void drawBanks()
