@@ -162,6 +162,23 @@ private slots:
         VERIFY_CONTAINS(user.find<GlossaryLabel>("Answers")->words(), "two lanes to a sector");
     }
 
+    void aMarkedChoiceKeepsItsLargeType()
+    {
+        WindowDriver user;
+        user.window.session().lesson.start(*findLesson("first-warp"), 1);
+        user.settle();
+        const int small = user.find("Choice B")->fontMetrics().height();
+        user.press("F5");
+        user.click("Choice A");
+        user.click("Choice C");
+        const int large = user.find("Choice B")->fontMetrics().height();
+        QVERIFY(large > small);
+        QCOMPARE(user.find("Choice A")->fontMetrics().height(), large);
+        QCOMPARE(user.find("Choice C")->fontMetrics().height(), large);
+        user.press("Esc");
+        QCOMPARE(user.find("Choice C")->fontMetrics().height(), small);
+    }
+
     void escapeClosesTheNotesBeforeThePresentation()
     {
         WindowDriver user;

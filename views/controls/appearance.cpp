@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QFont>
 #include <QStyle>
 #include <QStyleHints>
 #include <QWidget>
@@ -88,8 +89,13 @@ void setStyleProperty(QWidget* widget, const char* name, const QVariant& value)
     if (widget->property(name) == value)
         return;
     widget->setProperty(name, value);
+    // Styling a widget again would bring back the font that it had when it was first styled.
+    const QFont font = widget->font();
+    const bool hasOwnFont = widget->testAttribute(Qt::WA_SetFont);
     widget->style()->unpolish(widget);
     widget->style()->polish(widget);
+    if (hasOwnFont)
+        widget->setFont(font);
 }
 
 } // namespace coalescope
