@@ -33,8 +33,9 @@ if(NOT COALESCOPE_MODEL_ONLY)
     target_link_libraries(gui_tests PRIVATE coalescope_app $<TARGET_NAME_IF_EXISTS:Qt6::Svg>)
     target_compile_definitions(gui_tests PRIVATE COALESCOPE_PROGRAM="$<TARGET_FILE:${COALESCOPE_COMMAND_TARGET}>")
     coalescope_precompile(gui_tests <QtWidgets>)
-    # A static Qt links only the plugins that are named.
+    # A static Qt links only the plugins that are named, and its Gui package defines their names.
     if(NOT QT6_IS_SHARED_LIBS_BUILD)
+        find_package(Qt6 6.4 REQUIRED COMPONENTS Gui)
         qt_import_plugins(gui_tests INCLUDE Qt6::QOffscreenIntegrationPlugin)
     endif()
     add_subdirectory(session)

@@ -112,7 +112,9 @@ private slots:
             {{"analyze", kernel("stencil5.cu"), "--type", "int"}, 2, "--type applies to"},
             {{"render", "--index", "0", "-o", "a.bmp"}, 2, "must end in"},
             {{"render", "--index", "0", "-o", "/no/such/folder/a.svg"}, 1, "cannot be written"},
+#ifdef Q_OS_LINUX // the other systems always have a desktop
             {{}, 1, "no display"},
+#endif
         };
         for (const auto& [arguments, status, message] : rows) {
             const Outcome outcome = runProgram(arguments);

@@ -75,6 +75,7 @@ private slots:
     {
         if (const QByteArray home = qgetenv("COALESCOPE_VICTIM_DATA"); !home.isEmpty()) {
             qputenv("XDG_DATA_HOME", home);
+            QCoreApplication::setApplicationName(qEnvironmentVariable("COALESCOPE_VICTIM_NAME"));
             WindowDriver victim;
             victim.type("Index", "threadIdx.x * 77");
             waitUntil("this process to be killed", [] { return false; });
@@ -82,6 +83,7 @@ private slots:
         QProcess victim;
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("COALESCOPE_VICTIM_DATA", qEnvironmentVariable("XDG_DATA_HOME"));
+        environment.insert("COALESCOPE_VICTIM_NAME", QCoreApplication::applicationName());
         victim.setProcessEnvironment(environment);
         victim.start(QCoreApplication::applicationFilePath(), {"recoverytest", "recoversAfterAKill"});
         QTRY_VERIFY_WITH_TIMEOUT(copyHolds("threadIdx.x * 77"), 50'000);

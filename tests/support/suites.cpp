@@ -1,5 +1,7 @@
 #include "tests/support/suites.h"
 
+#include "model/support/paths.h"
+
 #include <QCoreApplication>
 #include <QFile>
 #include <QMetaMethod>
@@ -57,6 +59,8 @@ int runSuites(QStringList arguments)
     }
     // On a crash Qt Test would attach a debugger, which can wait for ever.
     qputenv("QTEST_DISABLE_STACK_DUMP", "1");
+    // On Windows it would report to a debugger alone, unless there is a console.
+    qputenv("QT_FORCE_STDERR_LOGGING", "1");
     int failures = 0;
     for (const auto& [name, factory] : suites()) {
         if (wanted.isEmpty() || name == wanted)
@@ -86,7 +90,8 @@ void waitUntil(const QString& what, const std::function<bool()>& condition)
 
 std::string sourcePath(const std::string& relative)
 {
-    return COALESCOPE_SOURCE_DIR "/" + relative;
+    // In a cross-build for Windows, this adds the drive.
+    return pathText(absolutePath(COALESCOPE_SOURCE_DIR)) + "/" + relative;
 }
 
 std::string fileText(const std::string& path)

@@ -84,7 +84,7 @@ CASE(Point p(t, 3), q; p *= 2; Point r = -(p + q); return r.sum() + Point::twice
 CASE(Point p = t > 4 ? Point{t, 1} : Point(); Point3 d; d.x = t; return p.x * 100 + d.all();)
 CASE(Tagged v = {.tag = 1, .group = 3}; Tagged* p = &v; p->group += t; return v.tag + v.group + int(v.weight);)
 CASE(Row<int> r{}; r[t & 3] = t; Pair<short> p; return r[1] + Row<char, 9>::size + sizeof(p) + doubled<4>;)
-CASE(long wide[3]; return Width<char**>::value + power<3>(t) + lengthOf(wide);)
+CASE(long long wide[3]; return Width<char**>::value + power<3>(t) + lengthOf(wide);)
 CASE(return pick(t) + 10 * pick(t + 1u) + 100 * pick(1.f) + firstFactor(t + 40) + first::id() + 1000 * second::own();)
 CASE(int k = t; auto byValue = [=](int v) { return v + k; }; auto byReference = [&] { k += 100; }; byReference(); return applyTwice(byValue, 1) + k;)
 CASE(auto f = [s = t * 2](auto v) -> long { if constexpr (sizeof(v) == 1) return s; else return v; }; return f('a') + f(7);)
