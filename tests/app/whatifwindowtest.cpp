@@ -95,6 +95,17 @@ private slots:
         QCOMPARE(user.window.stage().canvas().pictures().size(), 2U);
     }
 
+    void aGpusHeadingBreaksToFitAmongFourPanes()
+    {
+        WindowDriver user({1280, 720});
+        user.drop(asQString(sourcePath("tests/data/scenarios/version-1.coalescope")));
+        const QHeaderView* header = user.find<QTableWidget>("Differences")->horizontalHeader();
+        QCOMPARE(header->count(), 5);
+        // The last pane has a user's GPU, whose name is one long word.
+        for (const int pane : {1, 2, 3})
+            QCOMPARE_LE(header->sectionSizeHint(pane), header->sectionSize(pane));
+    }
+
     void aCopyOfAGpuTakesOtherSizes()
     {
         WindowDriver user;

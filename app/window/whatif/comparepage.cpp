@@ -102,10 +102,12 @@ void ComparePage::showDifferences(const Differences& differences)
     const bool isOneGpu = std::ranges::all_of(
         differences.headings, [&](const auto& heading) { return heading.gpu == differences.headings.front().gpu; });
     for (const auto& [role, gpu] : differences.headings) {
+        // A heading does not wrap by itself.
+        const QString gpuLines = qt(gpu).replace(" · ", "\n").replace(", ", "\n");
         if (role.empty())
-            headings << qt(gpu).replace(" · ", "\n");
+            headings << gpuLines;
         else
-            headings << (isOneGpu ? qt(role) : qt(role) + '\n' + qt(gpu));
+            headings << (isOneGpu ? qt(role) : qt(role) + '\n' + gpuLines);
     }
     const std::optional<Equivalence>& proof = differences.proof;
     m_proof->setEnabled(true);
