@@ -66,6 +66,13 @@ private slots:
         }
     }
 
+    /// As on Linux. The host compiler cannot vouch for this on Windows.
+    void aLongTakesEightBytes()
+    {
+        QCOMPARE(inLane(0, "sizeof(long)"), 8);
+        QCOMPARE(inLane(0, "sizeof(unsigned long[3])"), 24);
+    }
+
     void integerIntrinsics()
     {
         QCOMPARE(inLane(11, "__popc(t) + 10 * __ffs(t * 4) + 100 * __clz(t)"), 3 + 30 + 2800);
